@@ -50,7 +50,7 @@ class Handset:
         self._boot = int.from_bytes(random(4), "little")
         self._pacer = Pacer(self._boot & 0xFFFF)
         self._battery_mv = 0
-        self._in_hand = False
+        self.in_hand = False
         self._ready_since: int | None = None
 
         self._view: View | None = None
@@ -59,7 +59,7 @@ class Handset:
         self._answer = False
 
     def measure_battery(self, millivolts: int) -> None:
-        if not (self._in_hand and self._view) and not self.haptics.playing:
+        if not (self.in_hand and self._view) and not self.haptics.playing:
             self._battery_mv = millivolts
 
     def receive(self, session: Session, frame: bytes, at: int) -> None:
@@ -89,7 +89,7 @@ class Handset:
         self.haptics.follow(view.buzz, at)
         self._view = view
         self._view_at = at
-        self._in_hand = view.flags & IN_HAND != 0
+        self.in_hand = view.flags & IN_HAND != 0
         self._answer = self._answer or view.flags & ANSWER != 0
 
     def step(self, now: int) -> int:
@@ -128,7 +128,7 @@ class Handset:
         if not down and button != buttons.SIGNAL:
             return  # only SIGNAL means something by its length
         queued = self._view is not None and self.outbox.add(at, button, held)
-        if down and not queued and self._in_hand:
+        if down and not queued and self.in_hand:
             self.face.void(at)
 
     def _search(self, now: int) -> int:
