@@ -67,6 +67,7 @@ class HandOver:
 
     to: str
     ready: bool
+    face: int = 0  # theirs
     type: Literal["hand_over"] = "hand_over"
 
 
@@ -79,7 +80,7 @@ class Placed:
 
 @dataclass(frozen=True)
 class Naming:
-    """The holder is choosing a name: a guest's, or four letters of their own."""
+    """The holder is choosing a name: a guest's, or one that they spell."""
 
     name: str
     spelling: bool
@@ -130,6 +131,8 @@ class Missed:
 
     slot: int
     beaten: bool
+    by: str | None = None  # who was first
+    margin_ms: float | None = None  # and by how much, if it was a race and no photo finish
     type: Literal["missed"] = "missed"
 
 
@@ -165,7 +168,91 @@ class Queued:
     type: Literal["queued"] = "queued"
 
 
-Flash = Queued | Denied | Missed | PartnersHand | TeamGesture | Suggested | TeamPattern
+@dataclass(frozen=True)
+class RuleChanged:
+    by: str | None  # None for the host
+    setting: str  # a key of the settings, or "way"
+    value: str | int | bool
+    type: Literal["rule_changed"] = "rule_changed"
+
+
+Flash = (
+    Queued | Denied | Missed | PartnersHand | TeamGesture | Suggested | TeamPattern | RuleChanged
+)
+
+# The menu: each handset has its own, with its own cursor
+
+ChoiceKind = Literal[
+    "setting",  # opens the values of `setting`, which is a key of the settings or "way"
+    "value",  # sets `setting` to `value`
+    "motion",  # votes for `motion`
+    "duel",
+    "finish",  # ends the evening
+    "grow",  # to `value` seats
+    "team_up",
+    "add_guest",
+    "pace",  # changes the holder's, which is `value`
+    "take_over",  # `name` takes over the holder's seat; with no name, it asks who does
+    "skip",  # the holder sits this game out
+    "go_home",
+    "who",  # opens "Who are you?"
+    "guest",  # a guest or a regular, with `name` and `face`
+    "new_name",  # someone who is not on the list
+    "rename",  # corrects the holder's own name
+    "not_me",  # takes back "I am `name`"
+    "letter",  # adds `name` to the text
+    "erase",
+    "alphabet",  # turns to the next one, which begins with `name`
+    "done",
+]
+
+
+@dataclass(frozen=True)
+class Choice:
+    """An item of a menu. A page that lets it be tapped sends its `id`.
+
+    The button `key` picks it at once. Neighbours that share a key are a group, such as "Ann to
+    Eve", and the key narrows the menu to them.
+    """
+
+    id: str
+    kind: ChoiceKind
+    key: str | None = None
+    name: str | None = None
+    face: int | None = None
+    setting: str | None = None
+    value: str | int | bool | None = None
+    chosen: bool = False  # the value in force, the holder's vote, or a skip that they asked for
+    motion: Motion | None = None
+    votes: int = 0
+    needed: int = 0
+
+
+@dataclass(frozen=True)
+class Menu:
+    """H1 and H2 move the cursor, `choose` picks what it marks, and STOP goes back.
+
+    lobby, pause and me are where a menu starts. setting lists one setting's values, and confirm
+    asks about its one item. who and add_guest list names, and spell lists letters.
+    """
+
+    title: Literal["lobby", "pause", "me", "setting", "confirm", "who", "add_guest", "spell"]
+    items: tuple[Choice, ...]
+    cursor: int | None  # None while it is shut: the prompt shows, and H1 or H2 opens it
+    choose: Literal["h3", "ready"]
+    text: str = ""  # what has been spelt so far
+
+
+@dataclass(frozen=True)
+class Holder:
+    """The guest who holds a handset. One who has given no name is "Player N"."""
+
+    name: str
+    face: int  # below FACES
+    named: bool
+
+
+FACES = 40
 
 # A row slot, to this player: under their finger, holding a card passed to them, or neither.
 Slot = Literal["touched", "passed", "plain"]
@@ -183,6 +270,12 @@ class SeatView:
     gesture: Gesture | None = None  # the team's, if the hub gave it one
     may_sweep: bool = False  # this player deals and is ready, and READY again would sweep
     place_in_line: int | None = None
+    games_to_wait: int | None = None  # in line: 1 is after this game; None if no seat will free
+    next_seat: int | None = None  # after a game: the chair of whoever plays on this handset next
+    holder: Holder | None = None
+    partner: str | None = None  # their name
+    language: str = "en"  # the table's
+    menu: Menu | None = None  # None while there is nothing to choose, as in a hand
 
 
 class Panel(NamedTuple):

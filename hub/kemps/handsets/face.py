@@ -110,6 +110,8 @@ def _flash(flash: seat.Flash) -> Face:
             return Face(gesture.upper())
         case seat.TeamPattern(pattern):
             return Face(_PATTERN_WORDS[pattern])
+        case seat.RuleChanged():
+            return Face("RULE")
 
 
 def _short(name: str) -> str:

@@ -148,6 +148,12 @@ export const SEAT = {
   gesture: null,
   may_sweep: false,
   place_in_line: null,
+  games_to_wait: null,
+  next_seat: null,
+  holder: null,
+  partner: null,
+  language: "en",
+  menu: null,
 };
 
 /** @type {api.PhoneWelcome} */

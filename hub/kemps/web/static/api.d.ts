@@ -474,6 +474,7 @@ export type Finished = {
 export type HandOver = {
   readonly to: string;
   readonly ready: boolean;
+  readonly face: number;
   readonly type: "hand_over";
 };
 
@@ -499,6 +500,8 @@ export type Denied = {
 export type Missed = {
   readonly slot: number;
   readonly beaten: boolean;
+  readonly by: string | null;
+  readonly margin_ms: number | null;
   readonly type: "missed";
 };
 
@@ -527,7 +530,44 @@ export type Queued = {
   readonly type: "queued";
 };
 
-export type Flash = Queued | Denied | Missed | PartnersHand | TeamGesture | Suggested | TeamPattern;
+export type RuleChanged = {
+  readonly by: string | null;
+  readonly setting: string;
+  readonly value: string | number | boolean;
+  readonly type: "rule_changed";
+};
+
+export type Flash = Queued | Denied | Missed | PartnersHand | TeamGesture | Suggested | TeamPattern | RuleChanged;
+
+export type ChoiceKind = "setting" | "value" | "motion" | "duel" | "finish" | "grow" | "team_up" | "add_guest" | "pace" | "take_over" | "skip" | "go_home" | "who" | "guest" | "new_name" | "rename" | "not_me" | "letter" | "erase" | "alphabet" | "done";
+
+export type Choice = {
+  readonly id: string;
+  readonly kind: ChoiceKind;
+  readonly key: string | null;
+  readonly name: string | null;
+  readonly face: number | null;
+  readonly setting: string | null;
+  readonly value: string | number | boolean | null;
+  readonly chosen: boolean;
+  readonly motion: Motion | null;
+  readonly votes: number;
+  readonly needed: number;
+};
+
+export type Menu = {
+  readonly title: "lobby" | "pause" | "me" | "setting" | "confirm" | "who" | "add_guest" | "spell";
+  readonly items: ReadonlyArray<Choice>;
+  readonly cursor: number | null;
+  readonly choose: "h3" | "ready";
+  readonly text: string;
+};
+
+export type Holder = {
+  readonly name: string;
+  readonly face: number;
+  readonly named: boolean;
+};
 
 export type Slot = "touched" | "passed" | "plain";
 
@@ -542,6 +582,12 @@ export type SeatView = {
   readonly gesture: Gesture | null;
   readonly may_sweep: boolean;
   readonly place_in_line: number | null;
+  readonly games_to_wait: number | null;
+  readonly next_seat: number | null;
+  readonly holder: Holder | null;
+  readonly partner: string | null;
+  readonly language: string;
+  readonly menu: Menu | null;
 };
 
 export type Proceed = {

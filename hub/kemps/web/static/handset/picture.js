@@ -40,6 +40,12 @@ export const DARK = {
     gesture: null,
     may_sweep: false,
     place_in_line: null,
+    games_to_wait: null,
+    next_seat: null,
+    holder: null,
+    partner: null,
+    language: "en",
+    menu: null,
   },
 };
 
