@@ -14,8 +14,7 @@ from kemps.room.room import Room
 from kemps.table.entries import Played
 from kemps.table.hand import Hand
 from kemps.table.table import Table
-from kemps.timing.arbiter import Arbiter
-from kemps.timing.scheduler import MS, SECOND, Scheduler
+from kemps.timing.scheduler import MS, SECOND
 from kemps_core.cards import card_names
 from kemps_core.protocol import buttons, channel
 from kemps_handset.logic.outbox import Outbox
@@ -60,17 +59,13 @@ def never_wait(monkeypatch):
     monkeypatch.setattr(Referee, "_is_safe", lambda referee, ticket: True)
 
 
-def count_a_stall_as_waiting(monkeypatch):
-    monkeypatch.setattr(Scheduler, "note_stall", lambda scheduler, start, end: None)
+def give_up_after_half_a_second(monkeypatch):
+    is_safe = Referee._is_safe
 
+    def impatient(referee, ticket):
+        return is_safe(referee, ticket) or referee._arbiter.clock.present - ticket.at > 500 * MS
 
-def let_a_touch_lapse_unheard(monkeypatch):
-    submit = Arbiter.submit
-
-    def impatient(arbiter, at, rule, *, is_call=False, awaits=None):
-        return submit(arbiter, at, rule, is_call=is_call)
-
-    monkeypatch.setattr(Arbiter, "submit", impatient)
+    monkeypatch.setattr(Referee, "_is_safe", impatient)
 
 
 def leak(monkeypatch, secret):
@@ -145,6 +140,13 @@ def race_through_stalls(world):
         world.scheduler.run_until(world.scheduler.now + 3 * SECOND)
 
 
+def race_on_a_stalled_link(world):
+    first, second, *_ = world.handsets
+    first.stall.until = world.scheduler.now + SECOND
+    first.press(buttons.ROW[0])
+    world.scheduler.after(20 * MS, second.press, buttons.ROW[0])
+
+
 def swap_on_a_stalled_link(world):
     handset, start = world.handsets[0], world.scheduler.now
     handset.press(buttons.ROW[0])
@@ -156,8 +158,8 @@ def swap_on_a_stalled_link(world):
     ("plant", "play"),
     [
         (never_wait, race_through_stalls),
-        (count_a_stall_as_waiting, race_through_stalls),
-        (let_a_touch_lapse_unheard, swap_on_a_stalled_link),
+        (give_up_after_half_a_second, race_on_a_stalled_link),
+        (give_up_after_half_a_second, swap_on_a_stalled_link),
     ],
 )
 def test_a_misjudgement_is_counted_only_with_its_bug(monkeypatch, tmp_path, plant, play):

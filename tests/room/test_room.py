@@ -42,19 +42,40 @@ def test_the_earlier_grab_wins_though_it_arrives_later():
     assert [(race["winner"], race["margin_ms"]) for race in table.events("race")] == [(1, 1.0)]
 
 
-def test_a_grab_waits_half_a_second_and_a_press_after_that_is_late():
-    table = Seated().start()
-    hold_up(table, 1, 0.9)
+@pytest.mark.parametrize("silence", [0.6, 1.4, 2.5, 5])
+@pytest.mark.parametrize("link", [None, built_in()["typical"]], ids=["ideal", "radio"])
+def test_a_grab_waits_out_a_silent_link_even_through_a_pause(link, silence):
+    table = Seated(link=link).start()
+    hold_up(table, 1, silence)
     table.press(1, "r1")
-    table.press(1, "r2", after=0.005)
-    table.press(2, "r1", after=0.01)
-    table.run(0.55)
-    assert table.touches[:2] == [[2], []]
+    table.press(2, "r1", after=0.02)
+    table.run(silence - 0.05)
+    assert table.touches[0] == []
     table.run(0.5)
-    assert table.touches[:2] == [[2], [1]]
-    assert table.events("race")[0]["margin_ms"] == -10.0
-    played = [(str(e.action), e.late) for e in table.entries if isinstance(e, Played)]
-    assert played[-2:] == [("2 touch 8S", False), ("1 touch KH", True)]
+    assert table.touches[0] == [1]
+    assert not any(entry.late for entry in table.entries if isinstance(entry, Played))
+
+
+def test_the_table_shows_whom_it_waits_for_whatever_is_in_the_queue():
+    def feed(signal):
+        table, sent = Seated(EIGHTS, link=built_in()["typical"]).start(), []
+        table.watch(lambda view: sent.append((table.scheduler.now, view)))
+        hold_up(table, 2, 1.2)
+        if signal:
+            table.press(signal, "signal", hold=0.5, after=0.1)
+        table.run(1.9)
+        return sent
+
+    awaited = [[p["seat"] for p in view["seats"] if p["player"]["awaited"]] for _, view in feed(0)]
+    assert awaited == [[2], []]
+    assert feed(0) == feed(1) == feed(2)
+
+
+def test_the_lobby_goes_on_without_a_missing_handset():
+    table = Seated()
+    table.handsets[2].power_off()
+    table.tap(1, "ready", wait=2)
+    assert table.view["ready"] == [1]
 
 
 def test_a_call_waits_for_every_handset_even_through_a_pause():

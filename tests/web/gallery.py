@@ -62,6 +62,11 @@ def _with_handset(place, **status):
     return replace(place, player=replace(place.player, handset=handset))
 
 
+def _awaiting(shot, seat):
+    seats = tuple(_with_handset(place, awaited=place.seat == seat) for place in shot.view.seats)
+    return shot._replace(view=replace(shot.view, seats=seats))
+
+
 def _with_hardware(shot):
     """Simulated handsets have neither radios nor cells."""
     fittings = [("ble", 90), ("phone", None), ("ble", 10), ("usb", None)] * 2
@@ -151,6 +156,7 @@ def _a_game():
     table.press(2, "r2", after=0.003)
     table.run(0.05)
     yield "hand", _shot(table, "race")
+    yield "hand-awaited", _awaiting(_shot(table), 2)
     table.tap(1, "h4")
     table.run(1.2)
     table.tap(2, "signal")

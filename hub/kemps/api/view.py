@@ -288,6 +288,7 @@ class Status:
     present: bool = False
     battery: int | None = None  # per cent, in tens
     battery_low: bool = False
+    awaited: bool = False  # it has gone quiet in a hand, and every ruling waits for it
 
 
 @dataclass(frozen=True)

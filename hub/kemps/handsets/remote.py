@@ -14,8 +14,8 @@ from kemps.timing.scheduler import MS, SECOND, Alarm, Scheduler
 from kemps_core.protocol import buttons, messages, ticks
 from kemps_core.protocol.messages import Aim, Beat, Info, Name, Press, View
 
+QUIET_AFTER = 500 * MS
 MISSING_AFTER = 1500 * MS
-BACK_WITHIN = 3 * SECOND  # a link drops after as little as 420 ms of bad luck, and is soon back
 HANG_UP_AFTER = 7 * SECOND  # one reconnection can stall the other links for 4 s
 # Of SIGNAL, of the calls and of the rest, each apart, so that mashing one cannot cost another.
 MAX_PRESSES_PER_SECOND = 25
@@ -83,7 +83,6 @@ class Remote:
             RateLimit(MAX_PRESSES_PER_SECOND, messages.MAX_UNACKED_PRESSES) for _ in range(3)
         )
         self._signalling = False
-        self._caught_up = False
 
         self._face = Face("")
         self._buzz = 0
@@ -111,10 +110,9 @@ class Remote:
         return heard and (self._introduced or self.kind.on_the_air)
 
     @property
-    def reconnecting(self) -> bool:
-        """Its radio link has just dropped, and it has yet to tell what was pressed meanwhile."""
-        lately = self.vouched > self._scheduler.awake_ago(BACK_WITHIN)
-        return lately and self.kind.on_the_air and not self._caught_up
+    def quiet(self) -> bool:
+        """It should be beating, and has vouched for nothing lately."""
+        return not self.kind.instant and self.vouched < self._scheduler.awake_ago(QUIET_AFTER)
 
     def attach(self, link: Link) -> None:
         replaced, self.link = self.link, link
@@ -122,14 +120,14 @@ class Remote:
             replaced.close()
         if self._boot is None:
             self.clock = ClockMap(link.kind)
-        self._introduced = self._caught_up = False
+        self._introduced = False
         self.heard_at = self._scheduler.now
         self._send_probe()
 
     def detach(self, link: Link) -> None:
         if link is self.link:
             self.link = None
-            self._introduced = self._caught_up = False
+            self._introduced = False
 
     def show(self, face: Face) -> None:
         if face != self._face:
@@ -199,7 +197,6 @@ class Remote:
         if message.presses == self._expected and clock.ready:
             vouched = min(arrived, clock.to_hub(sent)) - clock.kind.touch_lag
             self.vouched = max(self.vouched, vouched)
-            self._caught_up = True
         if (self._expected - self._acknowledged) & 0xFF >= _ACKNOWLEDGE_EVERY:
             self._send_view()
         self._listener.on_vouch()

@@ -6,15 +6,15 @@ from functools import lru_cache
 from kemps.api.view import MenuItem, PauseView, Status
 from kemps.handsets.remote import Remote
 from kemps.handsets.switchboard import Switchboard
-from kemps.room.referee import LONGEST_WAIT
 from kemps.support.errors import UserError
 from kemps.table.seating import Guest, numbered
 from kemps.table.table import Table
-from kemps.timing.arbiter import PlayClock, Stakes, StampedPress
+from kemps.timing.arbiter import PlayClock, StampedPress
 from kemps.timing.scheduler import MS, SECOND
 from kemps_core.protocol import buttons
 from kemps_core.protocol.messages import LOW_BATTERY_MV
 
+STALE_AFTER = 500 * MS  # a press that acts at once, outside the queue, is void if it is older
 RESUMES_IN = 3 * SECOND
 GIVE_AWAY_AFTER = 5 * SECOND
 GONE_AFTER = 30 * SECOND
@@ -171,7 +171,7 @@ class Attendance:
     def chord(self, press: StampedPress, now: int) -> None:
         """Pauses or resumes. Once a player has gone: takes their seat, or gives it to a bot."""
         table, pause, gone = self._table, self._pause, self._pause.gone(press.at)
-        if now - press.at > LONGEST_WAIT or press.handset not in table.seating.present:
+        if now - press.at > STALE_AFTER or press.handset not in table.seating.present:
             return  # it was stuck in a dead link
         if table.seating.seat_of(press.handset) is None:
             remote = self._switchboard.remotes[press.handset]
@@ -185,9 +185,15 @@ class Attendance:
 
     def _status(self, remote: Remote) -> Status:
         battery, low = None, False
-        if self._table.scene.stakes is not Stakes.NONE and (was := self.statuses.get(remote.id)):
+        if self._table.scene.in_play and (was := self.statuses.get(remote.id)):
             battery, low = was.battery, was.battery_low  # the motor sags it, which would tell
         elif remote.battery_mv:
             tenths = round(10 * (remote.battery_mv - _EMPTY_MV) / (_FULL_MV - _EMPTY_MV))
             battery, low = 10 * max(0, min(10, tenths)), remote.battery_mv < LOW_BATTERY_MV
-        return _same_status(remote.id, remote.name, remote.kind.name, remote.present, battery, low)
+        # It goes by the link alone, since a press that waits in the queue may be a hidden signal.
+        seated = remote.id in self._switchboard.seated
+        awaited = (
+            remote.quiet and seated and self._table.scene.in_play and not self._table.timers.stopped
+        )
+        link, present = remote.kind.name, remote.present
+        return _same_status(remote.id, remote.name, link, present, battery, low, awaited)

@@ -12,10 +12,10 @@ from kemps.api.seat import Denied, Plain, SeatView, TeamGesture, Voting
 from kemps.api.settings import Settings
 from kemps.api.view import PauseView, TableView
 from kemps.handsets.switchboard import Switchboard
-from kemps.room.attendance import Attendance, Pause
+from kemps.room.attendance import STALE_AFTER, Attendance, Pause
 from kemps.room.late_wins import LateWins
 from kemps.room.pause_menu import PERSONAL, PauseMenu, command_for
-from kemps.room.referee import LONGEST_WAIT, Contest, Referee
+from kemps.room.referee import Referee
 from kemps.room.seat_views import SeatViews
 from kemps.support.errors import UserError
 from kemps.table.entries import Arranged, Entry, EveningBegan, WayIn
@@ -64,7 +64,7 @@ class Room:
         self._viewer = Viewer(self.table.seating, self.table.tally)
         self._arranged: Arranged | None = None  # as the record has it
         self._way_in: WayIn | None = None  # until the room is opened, nothing is recorded of it
-        self._referee = Referee(switchboard, self._arbiter, self._contest, self._publish)
+        self._referee = Referee(switchboard, self._arbiter, self._contenders, self._publish)
         self._roll_call = Alarm(self.scheduler, self._roll_call_is_due)
         self.view = self._look()
 
@@ -149,8 +149,7 @@ class Room:
                 at -= 1  # SIGNAL was let go: that is settled now, and not when play goes on
             press = replace(press, at=at, hub_time=press.at)
             name = self.switchboard.remotes[press.handset].name
-            is_call = press.button in (buttons.KEMPS, buttons.STOP)
-            self._arbiter.submit(press.at, lambda: self._rule_on(press, name), is_call=is_call)
+            self._arbiter.submit(press.at, lambda: self._rule_on(press, name))
 
     def _void(self, handset: str) -> None:
         self.table.flash(handset, Denied("void"))
@@ -158,7 +157,7 @@ class Room:
 
     def _press_in_a_pause(self, press: StampedPress) -> None:
         table, seat = self.table, self.table.seating.seat_of(press.handset)
-        fresh = self._pause.holding and self.scheduler.now - press.at <= LONGEST_WAIT
+        fresh = self._pause.holding and self.scheduler.now - press.at <= STALE_AFTER
         gesture = None if seat is None else table.scene.seat_view(seat).gesture
         if fresh and seat is None:
             table.press(
@@ -185,11 +184,11 @@ class Room:
                 commands.SetPace(seat + 1, "normal" if seating.is_relaxed(seat) else "relaxed")
             )
 
-    def _contest(self) -> Contest:
-        seating = self.table.seating
-        handsets = [player.handset for player in seating.players if player]
-        absent = [handset for handset in handsets if handset not in seating.present]
-        return Contest(handsets, absent, self.table.scene.stakes)
+    def _contenders(self) -> list[str]:
+        """Whom a ruling waits for. Where play pauses for a missing handset, for that one too."""
+        seating, everyone = self.table.seating, self.table.scene.needs_everyone
+        seated = [player.handset for player in seating.players if player]
+        return [handset for handset in seated if everyone or handset in seating.present]
 
     def _rule_on(self, press: StampedPress, name: str) -> None:
         for auditor in self.auditors:

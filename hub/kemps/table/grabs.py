@@ -217,7 +217,7 @@ class Grabs:
         fingers.last_h = None  # so the same H again is for this card, however soon
         lapse = RELAXED_LAPSE if self._match.seating.is_relaxed(seat) else LAPSE
         fingers.lapses[card] = self._timers.at(
-            self._timers.now + lapse, lambda: self._lapse(seat, card), seat
+            self._timers.now + lapse, lambda: self._lapse(seat, card)
         )
         yield TouchEvent(seat + 1, slot)
         self._row.touched()

@@ -13,11 +13,11 @@ from kemps.table.row import Row
 from kemps.table.scene import UNUSED, Exit, Happenings, Scene, Whisper
 from kemps.table.seating import Guest, numbered
 from kemps.table.signals import Signals
-from kemps.timing.arbiter import Stakes, StampedPress
+from kemps.timing.arbiter import StampedPress
 from kemps.timing.scheduler import SECOND
 from kemps_core.actions import Action
 from kemps_core.cards import rank
-from kemps_core.game import IN_PLAY, LAST_CALL
+from kemps_core.game import IN_PLAY
 from kemps_core.protocol import buttons
 from kemps_core.rules import TEAM_NAMES
 
@@ -41,6 +41,7 @@ def _playing(
 
 class Hand(Scene):
     needs_everyone = True
+    in_play = True
 
     def __init__(
         self, match: Match, signals: Signals | None = None, *, practice: bool = False
@@ -53,10 +54,6 @@ class Hand(Scene):
         self._signals = signals or Signals(match)
         self._team_from = 0
         self.listening_from = 0 if match.history.hand.length else match.timers.seen
-
-    @property
-    def stakes(self) -> Stakes:
-        return Stakes.EVERYTHING if self._game.phase == LAST_CALL else Stakes.CALLS
 
     def begin(self) -> Happenings:
         for seat, touches in enumerate(self._game.touches):
@@ -177,7 +174,7 @@ class Hand(Scene):
         self._team_from = self._timers.seen
         self._grabs.disarm()
         self._timers.stop_all()
-        self._timers.count_down("name_team", NAME_A_TEAM_WITHIN, name_the_next_team, seat)
+        self._timers.count_down("name_team", NAME_A_TEAM_WITHIN, name_the_next_team)
 
     def _press_while_halted(self, seat: int, press: StampedPress) -> Happenings:
         if press.button in (buttons.KEMPS, buttons.STOP):

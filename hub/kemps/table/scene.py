@@ -17,7 +17,7 @@ from kemps.api.view import Countdown, CountdownKind, Offer, SceneView
 from kemps.support.errors import UserError
 from kemps.table.entries import Entry
 from kemps.table.seating import Guest, Seating
-from kemps.timing.arbiter import Arbiter, Stakes, StampedPress, Ticket
+from kemps.timing.arbiter import Arbiter, StampedPress, Ticket
 from kemps.timing.scheduler import MS
 from kemps_core.protocol import buttons
 
@@ -79,12 +79,9 @@ class Scene(ABC):
     name = "game"  # in the record, for resuming
     listening_from = 0  # an earlier press was made before this scene could be seen
     needs_everyone = False  # play pauses while a seat's handset is away
+    in_play = False  # cards are out, and there are secrets to keep
     seats_newcomers = False  # any handset may sit down, and a new one may pair
     exit: Exit | None = None  # where the host's `proceed` leads
-
-    @property
-    def stakes(self) -> Stakes:
-        return Stakes.NONE
 
     @abstractmethod
     def press(self, seat: int, press: StampedPress) -> Happenings: ...
@@ -204,23 +201,17 @@ class Timers:
         """The earliest that someone could act on a change that is made now."""
         return self.on_screen + REACTION
 
-    def at(self, when: int, then: Callable[[], Happenings], seat: int | None = None) -> Ticket:
-        """A `seat`'s own time limit waits for its handset, which may have met it unheard."""
+    def at(self, when: int, then: Callable[[], Happenings]) -> Ticket:
         era = self._era
 
         def ring() -> None:
             if era == self._era:
                 self._perform(then())
 
-        player = None if seat is None else self._seating.players[seat]
-        return self._arbiter.submit(when, ring, awaits=player.handset if player else None)
+        return self._arbiter.submit(when, ring)
 
     def count_down(
-        self,
-        kind: CountdownKind,
-        duration: int,
-        then: Callable[[], Happenings],
-        seat: int | None = None,
+        self, kind: CountdownKind, duration: int, then: Callable[[], Happenings]
     ) -> None:
         """A timer that the screen shows. There is one at a time."""
 
@@ -231,7 +222,7 @@ class Timers:
         self.stop_countdown()
         self._countdowns += 1
         self.countdown = Countdown(self._countdowns, kind, duration // MS)
-        self._countdown_end = self.at(self.on_screen + duration, finish, seat)
+        self._countdown_end = self.at(self.on_screen + duration, finish)
 
     def stop_countdown(self) -> None:
         if self._countdown_end:

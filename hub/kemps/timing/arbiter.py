@@ -8,7 +8,6 @@ import itertools
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import Enum, auto
 from random import Random
 
 from kemps.timing.clock import Uncertainty
@@ -74,20 +73,10 @@ class StampedPress:
         return bool(self.held >> button & 1)
 
 
-class Stakes(Enum):
-    """Which tickets can bring a letter now. Those wait for every handset, however long."""
-
-    NONE = auto()
-    CALLS = auto()
-    EVERYTHING = auto()  # in the last call, whose very end can bring one
-
-
 @dataclass(slots=True)
 class Ticket:
     at: int
     rule: Callable[[], None]
-    is_call: bool
-    awaits: str | None = None  # a handset that it waits for, however long
     cancelled: bool = False
 
 
@@ -101,10 +90,8 @@ class Arbiter:
         self._queue: list[tuple[int, float, int, Ticket]] = []
         self._order = itertools.count()
 
-    def submit(
-        self, at: int, rule: Callable[[], None], *, is_call: bool = False, awaits: str | None = None
-    ) -> Ticket:
-        ticket = Ticket(at, rule, is_call, awaits)
+    def submit(self, at: int, rule: Callable[[], None]) -> Ticket:
+        ticket = Ticket(at, rule)
         heapq.heappush(self._queue, (at, self._coin.random(), next(self._order), ticket))
         return ticket
 

@@ -40,6 +40,7 @@ const TABLE = {
       present: true,
       battery: 90,
       battery_low: false,
+      awaited: false,
       guest: n,
       pace: "normal",
       own_phone: false,

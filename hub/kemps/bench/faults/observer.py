@@ -1,7 +1,7 @@
 """Knows every press that was really made, and when, and holds the hub to that.
 
 A press is owed one of three ends: an effect, a word that it came to nothing, or a loss of power.
-It is also owed its place in the order, unless its own link kept it back or the race was too close.
+It is also owed its place in the order, unless the race was too close to call.
 """
 
 from collections import Counter, defaultdict, deque
@@ -11,15 +11,14 @@ from dataclasses import dataclass
 from kemps.bench.faults.process import HubProcess
 from kemps.room.room import Room
 from kemps.table.table import Outcome
-from kemps.timing.arbiter import Stakes, StampedPress
+from kemps.timing.arbiter import StampedPress
 from kemps.timing.clock import Uncertainty, pair_uncertainty
 from kemps.timing.scheduler import MS, SECOND
 from kemps_core.protocol import buttons
 
 # Beyond its stated uncertainty, a stamp that is further than this from any press is nobody's.
 _STAMP_ERROR = 250 * MS
-# These two are the manual's promises, and not the hub's constants, which a bug could change.
-_GRAB_WAITS = 500 * MS
+# The manual's promise, and not the hub's constant, which a bug could change.
 _TOUCH_LASTS = 2 * SECOND
 _EDGE = 20 * MS
 
@@ -39,14 +38,12 @@ class _Press:
 class _Ruling:
     press: _Press
     uncertainty: Uncertainty
-    waited_for: frozenset[str]  # however slow their links were
-    linked: frozenset[str]
+    seated: frozenset[str]
 
 
 class Observer:
-    def __init__(self, hub: HubProcess, linked: Callable[[], frozenset[str]]) -> None:
+    def __init__(self, hub: HubProcess) -> None:
         self._hub = hub
-        self._linked = linked
         self._counts: Counter[str] = Counter()
         self._presses: dict[str, list[_Press]] = defaultdict(list)
         self._queued: dict[tuple[str, int], _Press] = {}  # by handset and stamp
@@ -121,7 +118,7 @@ class Observer:
         press = self._queued.pop((stamped.handset, stamped.hub_time), None)
         table, handset = room.table, stamped.handset
         seat = table.seating.seat_of(handset)
-        in_play = seat is not None and table.scene.stakes is not Stakes.NONE
+        in_play = seat is not None and table.scene.in_play
         if seat is not None:
             self._last_to_press[seat + 1] = handset
         if press:
@@ -189,17 +186,8 @@ class Observer:
         self._counts["races_misjudged"] += overtaken or in_time
         if in_play:
             seated = frozenset(player.handset for player in room.table.seating.players if player)
-            decisive = press.button in (buttons.KEMPS, buttons.STOP)
-            waited_for = seated if decisive else frozenset()
-            self._rulings.append(
-                _Ruling(press, stamped.uncertainty, waited_for, seated & self._linked())
-            )
+            self._rulings.append(_Ruling(press, stamped.uncertainty, seated))
 
     def _overtook(self, ruled: _Ruling, press: _Press, stamped: StampedPress) -> bool:
-        if ruled.press.at - press.at <= pair_uncertainty(ruled.uncertainty, stamped.uncertainty):
-            return False
-        if press.handset in ruled.waited_for:
-            return True
-        start, end = ruled.press.at, press.taken_at or 0
-        asleep = sum(len(range(max(start, s.start), min(end, s.stop))) for s in self._hub.stalls)
-        return press.handset in ruled.linked and end - start - asleep < _GRAB_WAITS - _EDGE
+        clear = pair_uncertainty(ruled.uncertainty, stamped.uncertainty)
+        return press.handset in ruled.seated and ruled.press.at - press.at > clear

@@ -15,7 +15,6 @@ class HubProcess(Scheduler):
         self.world = world
         self.wakes_at = 0
         self.stalled = False
-        self.stalls: list[range] = []
         self._overdue: list[Callable[[], object]] = []
         super().__init__()
 
@@ -32,8 +31,7 @@ class HubProcess(Scheduler):
 
     def stall(self, duration: int) -> None:
         self.stalled, self.wakes_at = True, self.now + duration
-        self.stalls.append(range(self.now, self.wakes_at))
-        self.world.at(self.wakes_at, self._wake_up)
+        self.world.at(self.wakes_at, self._wake_up, self.now)
 
     def _run(self, callback: Callable[..., object], args: tuple[object, ...]) -> None:
         if self.stalled:
@@ -41,8 +39,8 @@ class HubProcess(Scheduler):
         else:
             callback(*args)
 
-    def _wake_up(self) -> None:
-        self.note_stall(self.stalls[-1].start, self.now)
+    def _wake_up(self, stalled_at: int) -> None:
+        self.note_stall(stalled_at, self.now)
         self.stalled, overdue, self._overdue = False, self._overdue, []
         for callback in overdue:
             callback()

@@ -21,6 +21,7 @@ from kemps.bots.built_in import LEVELS, BuiltInBot
 from kemps.bots.crew import Crew, hand_to_bot, hire
 from kemps.handsets.keyring import Keyring
 from kemps.handsets.switchboard import Switchboard
+from kemps.records.reader import Damage
 from kemps.records.writer import RecordFile
 from kemps.room.room import Room
 from kemps.sim.link_model import AdapterModel, CableLink, Crystal, LinkDelays, LinkModel, WifiLink
@@ -86,7 +87,7 @@ class World:
         self.rng = rng = Random(f"{seed} {number}")
         self.scheduler = Scheduler()
         self.hub = HubProcess(self.scheduler)
-        self.observer = Observer(self.hub, self._linked)
+        self.observer = Observer(self.hub)
         self.secrets = Secrets(self.scheduler)
         self.handsets: list[FaultyHandset] = []
         self.holders: dict[int, tuple[FaultyHandset, Body]] = {}  # by seat
@@ -199,7 +200,10 @@ class World:
             self.hand_over(seat, handset)
         for handset in self.handsets:
             handset.switchboard = switchboard
-        saved = record.last_evening.saved() if record.last_evening else None
+        try:
+            saved = record.last_evening.saved() if record.last_evening else None
+        except Damage:
+            saved = None  # which counts as rulings lost
         if self._state_when_killed:
             self.observer.hub_resumed(
                 _state(saved.game if saved else None) == self._state_when_killed
@@ -216,11 +220,6 @@ class World:
             except UserError as error:
                 self.room.switchboard.notices.post("record", str(error))
         then()
-
-    def _linked(self) -> frozenset[str]:
-        """The handsets whose links are up, and that the screen does not show as missing."""
-        up = (handset.id for handset in self.handsets if handset.connection)
-        return frozenset(up) & frozenset(self.room.table.seating.present)
 
 
 def _state(history: History | None) -> object:

@@ -9,11 +9,11 @@ from random import Random
 from kemps.handsets.keyring import Keyring
 from kemps.handsets.remote import Remote
 from kemps.handsets.switchboard import NewClock, Switchboard
-from kemps.room.referee import Contest, Referee
+from kemps.room.referee import Referee
 from kemps.sim.link_model import AdapterModel, CableLink, Crystal, LinkModel
 from kemps.sim.profiles import Profile
 from kemps.sim.virtual_handset import VirtualHandset
-from kemps.timing.arbiter import Arbiter, PlayClock, Stakes, StampedPress
+from kemps.timing.arbiter import Arbiter, PlayClock, StampedPress
 from kemps.timing.clock import ClockMap
 from kemps.timing.link_kinds import BLE, USB
 from kemps.timing.scheduler import MS, SECOND, Scheduler
@@ -159,7 +159,7 @@ class Rig:
         self._turns = itertools.count()
         self._pending: dict[tuple[str, int], Trace] = {}
         switchboard.on_press = self._submit
-        Referee(switchboard, self._arbiter, self._contest)
+        Referee(switchboard, self._arbiter, lambda: switchboard.remotes)
 
     def run(self, duration: int) -> None:
         self.scheduler.run_until(self.scheduler.now + duration)
@@ -211,7 +211,3 @@ class Rig:
             trace.ruled, trace.turn = self.scheduler.now, next(self._turns)
 
         self._arbiter.submit(press.at, rule)
-
-    def _contest(self) -> Contest:
-        absent = [remote.id for remote in self._remotes if not remote.present]
-        return Contest([remote.id for remote in self._remotes], absent, Stakes.CALLS)

@@ -351,6 +351,7 @@ export type Status = {
   readonly present: boolean;
   readonly battery: number | null;
   readonly battery_low: boolean;
+  readonly awaited: boolean;
 };
 
 export type Occupant = Omit<Status, "name"> & {

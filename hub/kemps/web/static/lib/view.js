@@ -48,6 +48,9 @@ export const dealerName = (view) =>
 /** @param {api.Place} place */
 export const isMissing = ({ player }) => Boolean(player && !player.bot && !player.present);
 
+/** @param {api.Place} place */
+export const isAwaited = ({ player }) => Boolean(player && player.awaited);
+
 // Scenes
 
 /** @param {api.TableView} view */

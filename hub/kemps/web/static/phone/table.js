@@ -13,6 +13,7 @@ import {
   callName,
   guestName,
   hasRow,
+  isAwaited,
   isMissing,
   membersOf,
   motionText,
@@ -25,7 +26,7 @@ import { list, rich, t } from "../lib/words.js";
 import { offerText, waitingFor } from "../table/evening.js";
 import { bigCount, fittedName, reaction, timeBar } from "../table/parts.js";
 import { endingText } from "../table/scenes/game-over.js";
-import { announcement } from "../table/scenes/hand.js";
+import { announcement, awaited } from "../table/scenes/hand.js";
 import { wording } from "../table/scenes/lobby.js";
 import { findings, headline } from "../table/scenes/reveal.js";
 
@@ -66,7 +67,7 @@ function player(view, news, place, isOwn) {
     "span.one",
     { "data-seat": seat, class: [isOwn && "own", tell && "tells", isMissing(place) && "missing"] },
     fittedName(place.player ? nameOf(view, seat) : t("seat.free")),
-    h("b", isMissing(place) ? icon("warning") : doing(view, seat)),
+    h("b", isMissing(place) || isAwaited(place) ? icon("warning") : doing(view, seat)),
     remark && h("em", { class: view.scene === "reveal" && "optional" }, remark),
   );
 }
@@ -175,7 +176,7 @@ function inPlay(view, news) {
     const name = h("bdi", nameOf(view, view.halted_by));
     return told(`${callName(view, "stop")}!`, rich("hand.which_team", { name }));
   }
-  if (view.phase === "last_call") return told(t("hand.last_call"), t("hand.no_cards"));
+  if (view.phase === "last_call") return told(t("hand.last_call"), awaited(view) || t("hand.no_cards"));
   const stock = `${t("hand.number", { hand: view.hand })} · ${view.stock} ${t("hand.stock")}`;
   const stakes = t("stakes", { end: t(view.letters_win ? "stakes.win" : "stakes.lose") });
   return [told(announcement(view, { news })), h("p.optional", `${stock} · ${stakes}`)];

@@ -13,6 +13,7 @@ import { h, range } from "../../lib/dom.js";
 import {
   callName,
   dealerName,
+  isAwaited,
   isOverCard,
   marginText,
   membersOf,
@@ -105,8 +106,17 @@ function rowSlot(view, { handsetId }, slot) {
   );
 }
 
+/** Whose handsets have gone quiet, so that no press can be ruled on. @param {RowView} view */
+export function awaited(view) {
+  const names = view.seats.filter(isAwaited).map(({ seat }) => nameOf(view, seat));
+  const whom = names.length > 2 ? t("waiting.many", { count: names.length }) : list(names);
+  return names.length > 0 && h("span.waiting", t("hand.awaited", { names: whom }));
+}
+
 /** @param {RowView} view @param {Pick<App, "news">} app */
 export function announcement(view, { news }) {
+  const heldUp = awaited(view);
+  if (heldUp) return heldUp;
   if (view.phase === "last_call") return t("hand.no_cards");
   if (view.waiting_for_go)
     return h(
