@@ -1,18 +1,42 @@
 """The radio between the stand-in boards and bluez.py: UDP on loopback, in connection events.
 
 A board's packet is its address, a letter and the rest. To a board there is no address.
-  A advert   C connect   T its GATT table   D disconnect   K keep alive   W write   N notify
+  A advert   C connect   T its GATT table, or the wish for it   D disconnect   K keep alive
+  W write    N notify    G a notification has got through       M the MTU that was agreed
 """
 
 import asyncio
 import random
 import time
+import uuid
 from collections import deque
 from dataclasses import dataclass, field
 
 FRAMES_PER_EVENT = 4
 MAX_QUEUED_WRITES = 16  # past this a host drops writes, and says nothing
 _KEEP_ALIVE = 0.1
+
+
+def unpack(packet):
+    """A board's address, the letter and the rest."""
+    return packet[:6].hex(":").upper(), packet[6:7], packet[7:]
+
+
+def advert_fields(data):
+    fields = {}
+    while data:
+        fields[data[1]], data = data[2 : 1 + data[0]], data[1 + data[0] :]
+    return fields
+
+
+def uuid_of(little_endian):
+    return str(uuid.UUID(bytes=little_endian[::-1]))
+
+
+def gatt_table(table):
+    """The service's UUID, and each characteristic's UUID, flags and handle."""
+    entries = [table[at : at + 18] for at in range(16, len(table), 18)]
+    return uuid_of(table[:16]), [(uuid_of(entry[:16]), *entry[16:]) for entry in entries]
 
 
 @dataclass
@@ -46,7 +70,9 @@ class Link:
             self._down.append(b"W" + packet)
 
     def notify(self, packet):
-        if not self._conditions.muted:
+        if self._conditions.muted:
+            self._transmit(b"G")
+        else:
             self._up.append((time.monotonic(), packet))
 
     def close(self):
@@ -75,4 +101,5 @@ class Link:
             if self._up:
                 sent_at, packet = self._up.popleft()
                 self._on_notify(packet)
+                self._transmit(b"G")
                 self.delivered.append((sent_at, time.monotonic()))

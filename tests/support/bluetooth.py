@@ -18,6 +18,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import dbus
+from tests.support.calls import call
 from tests.support.python import start_module
 
 
@@ -109,6 +110,4 @@ class Bluetooth:
         return self._call("state")["scans"]
 
     def _call(self, name, *args, **keywords):
-        self._service.stdin.write(json.dumps([name, args, keywords]).encode() + b"\n")
-        self._service.stdin.flush()
-        return json.loads(self._service.stdout.readline())
+        return call(self._service, name, *args, **keywords)

@@ -5,13 +5,13 @@ import json
 import selectors
 import socket
 import sys
-import uuid
 from collections import defaultdict
 
 from dbus_fast import BusType, Message, MessageType, Variant
 from dbus_fast.aio import MessageBus
 
-from tests.support.air import Conditions, Link
+from tests.support.air import Conditions, Link, advert_fields, gatt_table, unpack, uuid_of
+from tests.support.calls import answer_calls
 
 ADAPTER = "/org/bluez/hci0"
 OBJECTS = "org.freedesktop.DBus.ObjectManager"
@@ -29,16 +29,6 @@ def _variants(properties):
         name: Variant("o" if str(value).startswith("/") else _SIGNATURES[type(value)], value)
         for name, value in properties.items()
     }
-
-
-def _uuid(little_endian):
-    return str(uuid.UUID(bytes=little_endian[::-1]))
-
-
-def _advert_fields(data):
-    while data:
-        yield data[1], data[2 : 1 + data[0]]
-        data = data[1 + data[0] :]
 
 
 def _device_path(address):
@@ -107,8 +97,8 @@ class Bluez:
     # The air
 
     def hear(self):
-        packet, radio = self._air.recvfrom(256)
-        address, kind, rest = packet[:6].hex(":").upper(), packet[6:7], packet[7:]
+        packet, radio = self._air.recvfrom(2048)
+        address, kind, rest = unpack(packet)
         self._boards[address] = radio
         if not self._conditions[address].in_range:
             return
@@ -120,7 +110,7 @@ class Bluez:
             elif kind == b"D":
                 self.drop(address)
         elif kind == b"A":
-            self._advertised(address, dict(_advert_fields(rest)))
+            self._advertised(address, advert_fields(rest))
         elif kind == b"T" and address in self._connecting:
             if not self._connecting[address].done():
                 self._connecting[address].set_result(rest)
@@ -140,7 +130,7 @@ class Bluez:
                 name = fields[0x09].decode()
                 self._add(
                     path, "Device1", Address=address, Name=name, Alias=name, Adapter=ADAPTER,
-                    UUIDs=[_uuid(fields[0x07])], RSSI=rssi,
+                    UUIDs=[uuid_of(fields[0x07])], RSSI=rssi,
                     Paired=False, Connected=False, ServicesResolved=False,
                 )  # fmt: skip
             elif path not in told:  # bleak asks for no duplicates
@@ -267,12 +257,12 @@ class Bluez:
         self._change(path, Connected=True)
         service = f"{path}/service0007"
         if not conditions.stale_table:
-            self._add(service, "GattService1", UUID=_uuid(table[:16]), Device=path, Primary=True)
-            for at in range(16, len(table), 18):
-                flags, handle = table[at + 16 : at + 18]
+            uuid, characteristics = gatt_table(table)
+            self._add(service, "GattService1", UUID=uuid, Device=path, Primary=True)
+            for uuid, flags, handle in characteristics:
                 self._add(
                     f"{service}/char{handle:04x}", "GattCharacteristic1", Service=service,
-                    UUID=_uuid(table[at : at + 16]), Value=b"",
+                    UUID=uuid, Value=b"",
                     Flags=[name for bit, name in _FLAGS.items() if flags & bit],
                 )  # fmt: skip
         self._change(path, ServicesResolved=True)
@@ -329,11 +319,7 @@ async def serve(air_fd, options):
     bus.add_message_handler(bluez.handle)
     await bus.request_name("org.bluez")
     loop.add_reader(air, bluez.hear)
-    calls = asyncio.StreamReader()
-    await loop.connect_read_pipe(lambda: asyncio.StreamReaderProtocol(calls), sys.stdin)
-    async for line in calls:
-        name, args, keywords = json.loads(line)
-        print(json.dumps(getattr(bluez, name)(*args, **keywords)), flush=True)
+    await answer_calls(bluez)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """A D-Bus of a test's own, in a folder whose path is short enough for a socket."""
 
+import asyncio
 import shutil
 import subprocess
 
@@ -30,3 +31,28 @@ def start(folder):
     with daemon.stdout as listening:
         assert listening.readline()
     return daemon
+
+
+def ask(bus, *message, **keywords):
+    """The first value of the reply to a `dbus_fast.Message`, or None for an error."""
+    from dbus_fast import Message, MessageType, unpack_variants
+    from dbus_fast.aio import MessageBus
+
+    async def call():
+        connection = await MessageBus(bus).connect()
+        try:
+            return await connection.call(Message(*message, **keywords))
+        finally:
+            connection.disconnect()
+            await connection.wait_for_disconnect()
+
+    reply = asyncio.run(call())
+    answered = reply.message_type is MessageType.METHOD_RETURN and reply.body
+    return unpack_variants(reply.body[0]) if answered else None
+
+
+def set_flag(bus, service, path, interface, name, value):
+    from dbus_fast import Variant
+
+    body = [interface, name, Variant("b", value)]
+    ask(bus, service, path, "org.freedesktop.DBus.Properties", "Set", signature="ssv", body=body)

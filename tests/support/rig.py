@@ -27,9 +27,12 @@ class Rig(ExitStack):
 
     def add_bluetooth(self, **options):
         """Only the boards that come after this can reach it."""
-        self.bluetooth = self.enter_context(Bluetooth(**options))
-        self.monkeypatch.setenv("DBUS_SYSTEM_BUS_ADDRESS", self.bluetooth.bus)
-        return self.bluetooth
+        return self.use_bluetooth(self.enter_context(Bluetooth(**options)))
+
+    def use_bluetooth(self, bluetooth):
+        self.bluetooth = bluetooth
+        self.monkeypatch.setenv("DBUS_SYSTEM_BUS_ADDRESS", bluetooth.bus)
+        return bluetooth
 
     def board(self, name, *, paired=True, **options):
         """Switched on. `options` are those of `Board`."""

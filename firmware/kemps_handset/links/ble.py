@@ -1,5 +1,6 @@
 """The BLE peripheral."""
 
+import gc
 from collections import deque
 
 import machine
@@ -23,7 +24,7 @@ _WRITE = 3
 _FORGOTTEN = 8  # how BTstack reports the end of a connection that it has no record of
 _WRITE_NO_RESPONSE = 0x04
 _NOTIFY = 0x10
-_ADVERT_US = 100_000
+_ADVERT_US = 30_000  # Linux needs two adverts to connect, so this sets how soon a link is back
 _MAX_QUEUED_WRITES = 32
 # After many hours the radio can start to drop every link within seconds, until it is reset.
 _SHORT_LINK_US = 10_000_000
@@ -32,6 +33,11 @@ _SHORT_LINKS_BEFORE_RESET = 6
 
 def _field(kind: int, value: bytes) -> bytes:
     return bytes([len(value) + 1, kind]) + value
+
+
+def _free_heap() -> int:
+    gc.collect()
+    return gc.mem_free()
 
 
 def start_radio(ble: "BLE") -> None:
@@ -72,6 +78,7 @@ class BleLink:
         handles = self._ble.gatts_register_services(((service, characteristics),))
         self._incoming, self._outgoing = handles[0]
         self._ble.irq(self._queue_event)
+        self._first_heap = self._heap = _free_heap()
 
     def receive(self) -> None:
         if self._ctrl_c:
@@ -89,6 +96,8 @@ class BleLink:
         if self._new_link_at is not None and since(self._new_link_at, ticks()) > _SHORT_LINK_US:
             self._new_link_at = None
             self._short_links = 0
+        if self._needs_its_heap_back():
+            machine.reset()
 
     def send(self) -> None:
         session = self._session
@@ -123,6 +132,16 @@ class BleLink:
         self._connection = self._new_link_at = None
         self._session.closed()
         self._advertising = None  # a Pico resumes by itself; other ports do not
+        self._heap = _free_heap()
+
+    def _needs_its_heap_back(self) -> bool:
+        """BTstack never frees the notifications that it had queued for a link that drops.
+
+        Only a reset does. It waits for the hand to end, unless the heap would not last that long.
+        """
+        handset = self._handset
+        least = self._first_heap // (4 if handset.in_hand else 2)
+        return self._heap < least and not handset.outbox.waiting
 
     def _advertise(self, on: bool) -> None:
         if on != self._advertising:
