@@ -124,7 +124,7 @@ def test_a_hopeless_link_counts_against_the_hub():
     ("pairs", "seconds", "setups"), [(3000, 60, 200), (301, 60, 21), (600, 10, 300), (7, 1, 7)]
 )
 def test_pairs_are_shared_among_independent_set_ups(pairs, seconds, setups):
-    planned = trials.steady(PARTY, "seed", pairs, seconds * SECOND)
+    planned = trials.plan(PARTY, "seed", pairs, seconds * SECOND)
     assert sum(trial.rounds for trial in planned) == pairs
     assert len({trial.seed for trial in planned}) == setups
 
@@ -139,7 +139,7 @@ def test_json_has_its_shape_and_is_the_same_from_several_processes():
     command = [sys.executable, "-m", "kemps", "bench", *args, "--jobs", "2"]
     results = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
     assert results == json.loads(bench(*args, "--jobs", "1").stdout)
-    assert list(results) == ["brisk", "sluggish"]
+    assert list(results) == ["brisk", "sluggish", "crowded"]
     for result in results.values():
         assert result.pop("setups") == 2
         order = result.pop("right_order")
@@ -160,7 +160,7 @@ def test_tables_go_to_stdout_and_progress_to_stderr(monkeypatch, tmp_path):
     result = bench("timing", "--profiles", str(path), "--pairs=1", "--sync-seconds=1", "--jobs=1")
     assert "[/red]" in result.stdout
     assert "ping-pong" in result.stdout
-    assert result.stderr.splitlines() == ["Racing: 50% done", "Racing: 100% done"]
+    assert result.stderr.splitlines() == [f"Racing: {n}% done" for n in (33, 67, 100)]
 
 
 def test_the_hard_conditions_and_the_cost_are_reported(monkeypatch):

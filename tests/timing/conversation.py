@@ -54,10 +54,11 @@ class Conversation:
         if echo:
             self.clock.echoed(*echo)
 
-    def _probe(self, aimed=False):
-        self.scheduler.at(self.link.to_handset(self.now), self._receive, self.now, aimed)
-        at, aimed = self.clock.next_probe(self.now, self._rng)
-        self.scheduler.at(at, self._probe, aimed)
+    def _probe(self):
+        send, aimed, next_at = self.clock.probe(self.now, self._rng)
+        if send:
+            self.scheduler.at(self.link.to_handset(self.now), self._receive, self.now, aimed)
+        self.scheduler.at(next_at, self._probe)
 
     def _receive(self, sent, aimed):
         self._echo = self._echo or (sent, self.handset_time(), aimed)

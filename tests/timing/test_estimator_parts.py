@@ -8,43 +8,19 @@ from kemps.timing.clock import (
     MIXED_FLOOR_US,
     QUICKEST,
     SLOWEST,
-    Pace,
+    BeatPeriod,
     Uncertainty,
     pair_uncertainty,
 )
 from kemps.timing.comb import QUANTILE, Comb, Edge, IntervalFinder
-from kemps.timing.envelope import FEWEST_POINTS, PPM, Bounds, Floor, Line
-from kemps.timing.grid import DISAGREEMENT, DISTRUST_FOR, REPORTS, Computer
+from kemps.timing.deadline import Deadline
+from kemps.timing.envelope import PPM, Bounds, Floor
+from kemps.timing.grid import DISTRUST_FOR, REPORTS, Computer
 from kemps.timing.scheduler import MS, SECOND
-from kemps.timing.staircase import Staircase
-
-
-def noisy_floor(seed, samples):
-    rng, floor = Random(seed), Floor(SECOND, 20)
-    for time in range(0, 20 * SECOND, 20 * SECOND // samples):
-        floor.add(time, 700 + 40 * PPM * time + rng.expovariate(1 / MS), slope=0.0)
-    return floor
-
-
-def test_the_floor_is_found_under_the_noise():
-    for seed in range(20):
-        least, most = noisy_floor(seed, 500).height(Line(0, 0, 40 * PPM), since=0)
-        assert 550 < least < 700 < most < 720
 
 
 def delay(rng, soft):
     return 700 + rng.expovariate(1 / 400) + rng.gammavariate(3, soft / 3)
-
-
-def test_a_few_samples_seldom_put_a_soft_floor_too_high():
-    """That would pass for a computer that holds frames."""
-    rng, too_high = Random(0), 0
-    for _ in range(1000):
-        floor = Floor(SECOND, 20)
-        for second in range(FEWEST_POINTS):
-            floor.add(second * SECOND, rng.gammavariate(3, 500), slope=0.0)
-        too_high += floor.height(Line(0, 0, 0), since=0).least > DISAGREEMENT
-    assert too_high < 30
 
 
 def quantile_of_delay(soft):
@@ -80,17 +56,20 @@ def test_an_edge_tells_a_stack_s_delay_however_many_events_are_lost(soft, loss):
     assert abs(edge.delay - truth) < 1.5 * edge.error < 500
 
 
+@pytest.mark.parametrize("late", [0, 3 * MS])
 @pytest.mark.parametrize("loss", [0, 0.4])
-def test_aimed_probes_find_the_same_edge_however_many_events_are_lost(loss):
-    rng, stairs, interval, least = Random(1), Staircase(), 60 * MS, 2 * MS
-    stairs.add(0, least + 20 * MS, False, interval, 0.0)
-    for count, now in enumerate(range(0, 50 * SECOND, 120 * MS)):
-        aimed = count % 4 > 0
-        lead = stairs.way_down(now, rng) if aimed else rng.uniform(0, interval)
+def test_probes_find_the_same_deadline_through_lost_events_and_late_timers(loss, late):
+    rng, deadline, interval = Random(1), Deadline(), 60 * MS
+    deadline.add(0, 22 * MS, interval, 0.0)
+    for count, now in enumerate(range(0, 50 * SECOND, 60 * MS)):
+        lead = deadline.line.at(now) + rng.uniform(-MS - late, MS)
+        lead = lead if count % 4 else rng.uniform(0, interval)
+        least = 2 * MS + 40 * PPM * now
         missed = math.ceil(max(least + rng.expovariate(1 / MS) - lead, 0) / interval)
-        stairs.add(now, lead + (missed + (rng.random() < loss)) * interval, aimed, interval, 0.0)
-    line, error, _ = stairs.fit(now)
-    assert abs(-line.value - (least - math.log(0.7) * MS)) < error < 600
+        deadline.add(now, lead + (missed + (rng.random() < loss)) * interval, interval, 0.0)
+        if count % 16 == 0:
+            estimate = deadline.fit(now)
+    assert abs(-estimate.line.at(now) - (least - math.log(0.7) * MS)) < estimate.error < 600
 
 
 def test_a_floor_forgets():
@@ -119,14 +98,14 @@ def test_no_interval_is_seen_in_random_arrivals():
 
 @pytest.mark.parametrize(("wait", "period"), [(0, QUICKEST), (62 * MS, 60 * MS), (SECOND, SLOWEST)])
 def test_the_pace_follows_the_wait(wait, period):
-    pace = Pace()
+    pace = BeatPeriod()
     for _ in range(300):
         pace.add(wait)
     assert pace.period == pytest.approx(period, abs=5 * MS)
 
 
 def test_one_stall_does_not_slow_the_pace():
-    pace = Pace()
+    pace = BeatPeriod()
     for wait in [8 * MS] * 50 + [4 * SECOND]:
         pace.add(wait)
     assert pace.period == QUICKEST

@@ -9,7 +9,6 @@ from typer import Option
 
 from kemps.cli.console import JsonFlag, err, out, print_json, progress
 from kemps.cli.doctor import AdapterOption
-from kemps.support.errors import UserError
 
 if TYPE_CHECKING:
     from kemps.sim.profiles import Profile
@@ -33,6 +32,9 @@ def timing(
         float, Option(min=1, max=3600, help="From connecting to the first race.")
     ] = 60,
     handsets: Annotated[int, Option(min=2, max=8, help="At the table, such as 4, 6 or 8.")] = 4,
+    condition: Annotated[
+        str, Option(metavar="NAME", help="What befalls the links, such as coarse-timers.")
+    ] = "steady",
     seed: Seed = 0,
     jobs: Jobs = None,
     details: Annotated[
@@ -44,9 +46,10 @@ def timing(
     from kemps.bench.timing import report, trials
     from kemps.timing.scheduler import SECOND
 
+    chosen = trials.condition_named(condition)
     planned = {
-        name: trials.steady(
-            profile, f"{seed}/{name}", pairs, round(sync_seconds * SECOND), handsets
+        name: trials.plan(
+            profile, f"{seed}/{name}", pairs, round(sync_seconds * SECOND), handsets, chosen
         )
         for name, profile in _load(profiles).items()
     }
@@ -55,9 +58,8 @@ def timing(
     if as_json:
         print_json({name: t.details() if details else t.summary() for name, t in tallies.items()})
         return
-    out.print(
-        f"{handsets} modelled links, {sync_seconds:g} s of sync, {pairs} races a gap", style="bold"
-    )
+    heading = f"{handsets} modelled links, {sync_seconds:g} s of sync, {pairs} races a gap"
+    out.print(f"{heading}: {chosen.name}", style="bold")
     for table in report.timing({name: tally.details() for name, tally in tallies.items()}):
         out.print(table)
 
@@ -76,20 +78,17 @@ def clocks(
 ) -> None:
     """Put the clock mapping through hard conditions, and measure what it costs."""
     from kemps.bench.timing import cost, report, trials
-    from kemps.bench.timing.trials import CONDITIONS
 
-    chosen = dict.fromkeys(name.strip().lower() for name in only or CONDITIONS)
-    if unknown := [name for name in chosen if name not in CONDITIONS]:
-        raise UserError(f"There is no condition {unknown[0]!r}. Try {', '.join(CONDITIONS)}.")
+    chosen = dict.fromkeys(map(trials.condition_named, only or trials.CONDITIONS))
     links = _load(profiles)
     planned = {
-        (condition, name): trials.hard(link, f"{seed}/{name}", CONDITIONS[condition], setups, hours)
+        (condition, name): trials.hard(link, f"{seed}/{name}", condition, setups, hours)
         for condition in chosen
         for name, link in links.items()
     }
     with progress("Racing") as on_progress:
         tallies = trials.run(planned, jobs or cores(), on_progress)
-    scores = {c: {name: tallies[c, name].details() for name in links} for c in chosen}
+    scores = {c.name: {name: tallies[c, name].details() for name in links} for c in chosen}
     costs = cost.measure(next(iter(links.values())), str(seed))
     if as_json:
         print_json({"conditions": scores, "cost": costs})

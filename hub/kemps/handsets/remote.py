@@ -88,7 +88,6 @@ class Remote:
         self._buzz = 0
         self._serial = 0
         self._sent = [Probe(0)] * 256  # by serial
-        self._next_is_aimed = False
         self._aim_due: int | None = None  # None while its beats are not aimed
         self._echoed_at = -MISSING_AFTER
         self._polled_at = -1
@@ -249,10 +248,9 @@ class Remote:
             self._probe.no_later_than(now + _VIRTUAL_PROBE_GAP)
             self._send_view(messages.ANSWER)
         else:
-            aimed = self._next_is_aimed
-            at, self._next_is_aimed = self.clock.next_probe(now, self._rng)
-            self._probe.no_later_than(at)
-            if not self._send_aim(self.link, aimed):
+            send, aimed, next_at = self.clock.probe(now, self._rng)
+            self._probe.no_later_than(next_at)
+            if send and not self._send_aim(self.link, aimed):
                 self._send_view(aimed=aimed)
 
     def _send_aim(self, link: Link, aimed: bool) -> bool:

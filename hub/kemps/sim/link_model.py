@@ -17,6 +17,7 @@ TICKS_PERIOD = 1 << 30
 FRAMES_PER_EVENT = 4
 EVENT_LENGTH = 2_500  # for which it holds a shared radio
 PPM = 1e-6
+RECONNECTS_IN = 2_800 * MS  # from a drop to a new link, as measured with Linux's own stack
 
 _MASK = (1 << 64) - 1
 _SKIPS_KEPT = 1024
@@ -174,6 +175,7 @@ class LinkModel:
         self._batch, self._batch_phase = adapter.batch, adapter.batch_phase
         self._skipped: deque[int] = deque(maxlen=_SKIPS_KEPT)
         self._unbooked = 0
+        self._fade = (0, 0)
         self.served_at = self.next_event = 0.0
 
     def connect(self, now: int, *, afresh: bool = False) -> None:
@@ -237,6 +239,10 @@ class LinkModel:
             if direction.event < event:
                 direction.event, direction.aboard = event, 0
 
+    def fade(self, start: int, end: int) -> None:
+        """Every event between these times is lost, save those that frames were already given."""
+        self._fade = (start, end)
+
     def deliver_in_batches(self, period_us: int) -> None:
         """The computer hands over what it receives only once a period. Zero turns that off."""
         self._batch = period_us or 1
@@ -265,6 +271,9 @@ class LinkModel:
         return self._origin + event * self._period
 
     def _is_lost(self, event: int) -> bool:
+        start, end = self._fade
+        if end and start <= self._time_of(event) < end:
+            return True
         if self._adapter.rate:
             if event >= self._unbooked:
                 self._adapter.book(self._time_of(event))

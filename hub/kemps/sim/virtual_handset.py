@@ -8,6 +8,7 @@ from kemps.api.seat import Panel
 from kemps.handsets.connection import Connection
 from kemps.handsets.switchboard import Switchboard, simulated_id
 from kemps.sim.link_model import (
+    RECONNECTS_IN,
     TICKS_PERIOD,
     AdapterModel,
     Crystal,
@@ -24,7 +25,7 @@ from kemps_handset.logic.session import Credentials, Session
 
 TAP = 60 * MS
 
-_RECONNECT = 500 * MS
+_REOPENS_IN = 500 * MS  # a link that is no radio
 
 Carry = Callable[[bytes], Iterable[bytes]]
 
@@ -56,6 +57,7 @@ class VirtualHandset:
         """`radio` is the model inside `link`. `seal` is from reading the clock to sending."""
         self.radio = radio
         self.seal = seal
+        self._reconnects_in = RECONNECTS_IN if radio else _REOPENS_IN
         self.id = simulated_id(handset_id)
         self.kind = kind
         self.link = link or IdealLink()
@@ -130,11 +132,11 @@ class VirtualHandset:
         """Now, unless its link has dropped or is about to: then when a new one comes up."""
         now, radio = self._scheduler.now, self.radio
         if not self.connection:
-            return max(now, self._hung_up_at + _RECONNECT)
+            return max(now, self._hung_up_at + self._reconnects_in)
         if radio and radio.supervision:
             contact = radio.last_contact(now, self._contact_at)
             if radio.last_contact(contact + radio.supervision, contact) == contact:
-                return contact + radio.supervision + _RECONNECT
+                return contact + radio.supervision + self._reconnects_in
         return now
 
     def _presses_made(self) -> int | None:
@@ -164,7 +166,7 @@ class VirtualHandset:
     def _hung_up(self) -> None:
         self._hung_up_at = self._scheduler.now
         self.disconnect()
-        self._scheduler.after(_RECONNECT, self.connect)
+        self._scheduler.after(self._reconnects_in, self.connect)
 
     def _to_handset(self, frame: bytes) -> None:
         for carried in self.carry_down(frame):

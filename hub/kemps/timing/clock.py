@@ -13,6 +13,7 @@ from kemps.timing.comb import Edge
 from kemps.timing.envelope import Envelope, Estimate, Line
 from kemps.timing.grid import Aiming, Computer, EventTracker
 from kemps.timing.link_kinds import LinkKind
+from kemps.timing.probing import Prober, Turn
 from kemps.timing.scheduler import MS, SECOND
 
 __all__ = ["ClockMap", "Computer", "Uncertainty", "pair_uncertainty"]
@@ -52,7 +53,7 @@ PACE_STEP = 5 * MS
 MEMORY = 32
 
 
-class Pace:
+class BeatPeriod:
     """How often a handset should speak, while its beats are not aimed.
 
     A ruling waits for a beat from everyone, so beats should be frequent, but a link carries only
@@ -83,13 +84,8 @@ RECORD = 100
 # Of a handset that does not say: a Pico W takes twice as long, and a Pico 2 W less.
 USUAL_SEAL = 550
 
-# One probe leaves in each slot, at a random time or aimed at the edge of a connection event.
-PROBE_SLOT = 115 * MS
-AIMED_SHARE, AIMED_SHARE_IN_DOUBT = 0.4, 0.75
 # Each costs the computer two wake-ups, so a clock that is known to within this gets half as many.
 SURE = 130
-# A new link is probed as fast as it can answer, so that a countdown is enough to find its grid.
-EAGER_FOR, EAGER_SLOT = 4 * SECOND, 30 * MS
 
 
 class Probe(NamedTuple):
@@ -113,7 +109,7 @@ class ClockMap:
         self._computer = computer or Computer()
         self._edge = Edge(memory=600)
         self._line = Line(0, 0.0, 0.0)
-        self._pace = Pace()
+        self._pace = BeatPeriod()
         self._forget()
 
     def _forget(self) -> None:
@@ -122,7 +118,7 @@ class ClockMap:
         if self.kind.on_the_air:
             self._events = EventTracker(self._envelope, self._computer, self._edge)
         self._next_fit = -math.inf
-        self._eager_until: int | None = None
+        self._prober = Prober()
         self._exact = False
         self._owed = True
 
@@ -147,25 +143,10 @@ class ClockMap:
             return None
         return self._events.aiming(handset_us, self.seal)
 
-    def next_probe(self, now: int, rng: Random) -> Probe:
-        events, slot = self._events, PROBE_SLOT
-        if events:
-            self._eager_until = self._eager_until or now + EAGER_FOR
-            if events.young and now < self._eager_until:
-                slot = max(EAGER_SLOT, self.beat_period_us)
-                return Probe(now + rng.randrange(slot // 2, slot * 3 // 2))
-            if events.held:  # probes are then all that there is to go by
-                slot = min(slot, max(slot // 2, (events.interval or slot) * 3 // 2))
-            elif events.steady and self.uncertainty.us < self.kind.stamp_error + SURE:
-                slot *= 2
-        at = now - now % slot + slot + rng.randrange(slot)
-        trusted = self._computer.vetted and not self._computer.holds_frames(now)
-        if events and rng.random() < (AIMED_SHARE if trusted else AIMED_SHARE_IN_DOUBT):
-            # Of two that come by one event, only the first is echoed.
-            interval = events.interval or 0
-            if edge := events.edge_after(max(at - interval // 2, now + interval * 3 // 2), rng):
-                return Probe(edge, aimed=True)
-        return Probe(at)
+    def probe(self, now: int, rng: Random) -> Turn:
+        """The probe timer has rung."""
+        sure = self.uncertainty.us < self.kind.stamp_error + SURE
+        return self._prober.turn(now, rng, self._events, sure, self.beat_period_us)
 
     def to_hub(self, handset_us: int) -> int:
         time, offset, slope = self._line
@@ -178,7 +159,7 @@ class ClockMap:
             self._forget()
         elif self._events:
             self._events.reconnect()
-            self._eager_until = None
+            self._prober = Prober()
 
     def heard(self, sent: int, arrived: int) -> None:
         """A frame up: `sent` is the handset's clock as it was sealed, `arrived` the hub's."""

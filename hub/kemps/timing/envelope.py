@@ -17,10 +17,7 @@ from kemps.timing.scheduler import MS, SECOND
 
 PPM = 1e-6
 
-FEWEST_POINTS = 6
-# Even the lowest sample is above the true floor: by up to so many times the scatter of the lowest
-# third, over the root of their number. The first few tell little of the scatter, and count as one.
-GAP, LEAST_GAP = 3, 50
+WINDOW = 60 * SECOND
 
 
 class Line(NamedTuple):
@@ -84,16 +81,6 @@ class Floor:
                 hull.pop()
             hull.append(point)
         return [Line(t1, v1, (v1 - v0) / (t1 - t0)) for (t0, v0), (t1, v1) in pairwise(hull)]
-
-    def height(self, line: Line, since: float) -> "Bounds":
-        """How far above the line the true floor lies."""
-        heights = sorted(value - line.at(time) for time, value in self.points if time >= since)
-        if len(heights) < FEWEST_POINTS:
-            return Bounds(-math.inf, math.inf)
-        count, lowest = len(heights), heights[0]
-        scatter = heights[max(count // 3, 3)] - lowest
-        gap = scatter * GAP / math.sqrt(count - FEWEST_POINTS + 1) + LEAST_GAP
-        return Bounds(lowest - gap, lowest)
 
 
 USUAL_DRIFT, MAX_DRIFT = 60 * PPM, 500 * PPM

@@ -9,13 +9,12 @@ Either answer is off by the two stacks' delays, which the edges measure.
 
 import math
 from collections import deque
-from random import Random
 from typing import NamedTuple
 
 from kemps.timing.comb import CATCHING, PLAY, USUAL_DOUBT, Comb, Edge, IntervalFinder
+from kemps.timing.deadline import Deadline
 from kemps.timing.envelope import PPM, Bounds, Envelope, Estimate, Line
 from kemps.timing.scheduler import MS, SECOND
-from kemps.timing.staircase import Staircase
 
 REPORTS, ONE_LINK_IN = 12, 6
 DISAGREEMENT, AGREEMENT = 300, 4 * MS
@@ -94,7 +93,7 @@ class EventTracker:
         self._suspect = False
         self._envelope = envelope
         self._computer = computer
-        self._probes = Staircase()
+        self._probes = Deadline()
         self._best: Estimate | None = None
         self.reconnect()
 
@@ -115,6 +114,10 @@ class EventTracker:
     def steady(self) -> bool:
         """Both combs fit, and nothing suggests that the computer holds frames."""
         return self._fresh is not None and not self.hold
+
+    @property
+    def trusted(self) -> bool:
+        return self._computer.vetted and not self.held
 
     def by_grid(self, now: int) -> Estimate | None:
         """The offset, plus the computer's delay, less the handset's."""
@@ -148,7 +151,7 @@ class EventTracker:
         way_down = (tooth if on_tooth else received) - sent
         if comb.sound:
             slope = self._envelope.down.line.slope
-            self._probes.add(received, way_down, aimed, comb.period, slope)
+            self._probes.add(received, way_down, comb.period, slope)
         if self._fresh and on_tooth and not self.held:
             # Probes cluster where CATCHING of them catch, which is later than a tooth's quantile.
             lead = tooth + self._fresh.at(received) - sent - self._hub.rise
@@ -183,15 +186,12 @@ class EventTracker:
         scouting = edge.error > EDGE_KNOWN
         return Aiming(round(at), round(comb.period), round(scout), round(2 * spread) * scouting)
 
-    def edge_after(self, hub_time: int, rng: Random) -> int | None:
+    def edge_after(self, hub_time: int) -> int | None:
         """When to send a probe that may just catch an event."""
-        comb, down = self._handset, self._envelope.down.line
-        if not comb.sound:
+        comb, deadline = self._handset, self._probes.line
+        if not (comb.sound and deadline):
             return None
-        now = round(hub_time + down.at(round(hub_time + down.value)))
-        way_down = self._probes.way_down(now, rng)
-        if way_down is None:
-            return None
+        way_down = deadline.at(round(hub_time + deadline.value))
         return round(comb.tooth_before(hub_time + way_down + comb.period) - way_down)
 
     def _change_interval(self, now: int, offset: int) -> None:
@@ -200,7 +200,7 @@ class EventTracker:
             since = (self._finder.since + now) / 2  # the first that it judged may be the old one's
             self._unplaced.clear()
             if not (self._handset.sound or self.held):  # it has aimed at events that were not there
-                self._probes, self.by_probes = Staircase(), None
+                self._probes, self.by_probes = Deadline(), None
         self.interval = interval = self._finder.interval or 0
         self._handset.start(interval, since)
         self._hub.start(interval, since + offset)
@@ -227,10 +227,10 @@ class EventTracker:
         suspect = abs(self._hub.drift) < SAME_CRYSTAL
         hold = fresh.line.value + self._envelope.down.line.at(now)
         if self.by_probes and not self.young:
-            least, most = self._probes.floor.height(fresh.line.negated(), now - fresh.span)
-            blurred = suspect or self._hub.error > self.by_probes.error + PLAY
-            least -= fresh.error + min(self._hub.width / 4, MS)  # a soft floor is seldom reached
-            self._computer.report(hub_now, Bounds(least, most + fresh.error), blurred)
+            delay, doubt = fresh.line.value - self.by_probes.line.value, self.by_probes.error
+            blurred = suspect or self._hub.error > doubt + PLAY
+            doubt = math.hypot(doubt, fresh.error)
+            self._computer.report(hub_now, Bounds(delay - doubt, delay + doubt), blurred)
         known = self.by_grid(now)
         if known:
             # Clocks do not step. If a sound offset seems to step up, frames are being held.

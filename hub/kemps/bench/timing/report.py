@@ -9,6 +9,7 @@ from rich.text import Text
 from kemps.bench.timing.cost import Cost
 from kemps.bench.timing.scores import Details, Spread
 
+_GAPS = ("1", "5", "20")
 _METHODS = {"hub": "hub", "ping_pong": "ping-pong", "arrival": "arrival"}
 
 _MEASURES: dict[str, Callable[[Details], str]] = {
@@ -41,15 +42,14 @@ def timing(results: dict[str, Details]) -> list[Table]:
 def conditions(results: dict[str, dict[str, Details]]) -> Table:
     table = _table(
         ["Condition", "Profile"],
-        ["Right at\n1 ms", "Right at\n5 ms", "Error\np99 (ms)", "Stated\np50 (ms)", "Covered"],
+        [*(f"Right\n{gap} ms" for gap in _GAPS), "Error\np99 (ms)", "Stated\np50 (ms)", "Covered"],
     )
     for condition, profiles in results.items():
         for row, (name, result) in enumerate(profiles.items()):
             table.add_row(
                 "" if row else condition,
                 Text(name),
-                _share(result["right_order"]["hub"]["1"]),
-                _share(result["right_order"]["hub"]["5"]),
+                *(_share(result["right_order"]["hub"][gap]) for gap in _GAPS),
                 _number(result["pair_error_ms"]["p99"], 2),
                 _number(result["uncertainty_ms"]["p50"], 2),
                 _share(result["covered"]),

@@ -12,6 +12,7 @@ from kemps.handsets.switchboard import NewClock, Switchboard
 from kemps.room.referee import Referee
 from kemps.sim.link_model import AdapterModel, CableLink, Crystal, LinkModel
 from kemps.sim.profiles import Profile
+from kemps.sim.timers import FINE_TICK, TickingScheduler
 from kemps.sim.virtual_handset import VirtualHandset
 from kemps.timing.arbiter import Arbiter, PlayClock, StampedPress
 from kemps.timing.clock import ClockMap
@@ -53,11 +54,11 @@ class PingPong:
 
 
 _HELD_FOR = 30 * MS
-_PATIENCE = 10 * SECOND
+_PATIENCE = 20 * SECOND
 
 
 @dataclass
-class Trace:
+class TimedPress:
     """One press: the truth, and what became of it."""
 
     pressed: int
@@ -104,6 +105,7 @@ class Seat:
         crystal: Crystal,
         seal: int,
         rng: Random,
+        world: Scheduler,
     ) -> None:
         self.tap = Tap(model)
         self.ping_pong = PingPong(model, crystal, rng)
@@ -117,6 +119,7 @@ class Seat:
             crystal=crystal,
             radio=radio,
             seal=seal,
+            scheduler=world,
         )
         self.remote: Remote = switchboard.remote(self.handset.id)
         # Each press takes the next button, by which it is known again when the hub reports it.
@@ -137,12 +140,14 @@ class Rig:
         handsets: int = 4,
         cables: int = 0,
         wander_ppm: float = 0.0,
+        timer_tick: int = FINE_TICK,
         new_clock: NewClock = ClockMap,
     ) -> None:
         self.profile = profile
         self.rng = rng
         self.scheduler = Scheduler()
-        switchboard = Switchboard(self.scheduler, Keyring(), Random(rng.random()), new_clock)
+        hub = TickingScheduler(self.scheduler, timer_tick)
+        switchboard = Switchboard(hub, Keyring(), Random(rng.random()), new_clock)
         self._adapter = AdapterModel(profile, rng)
         self.seats = [
             Seat(
@@ -151,13 +156,14 @@ class Rig:
                 Crystal(rng, profile.drift_ppm, wander_ppm),
                 profile.seal_us,
                 rng,
+                self.scheduler,
             )
             for index in range(handsets)
         ]
         self._remotes = [seat.remote for seat in self.seats]
-        self._arbiter = Arbiter(PlayClock(self.scheduler), Random(rng.random()))
+        self._arbiter = Arbiter(PlayClock(hub), Random(rng.random()))
         self._turns = itertools.count()
-        self._pending: dict[tuple[str, int], Trace] = {}
+        self._pending: dict[tuple[str, int], TimedPress] = {}
         switchboard.on_press = self._submit
         Referee(switchboard, self._arbiter, lambda: switchboard.remotes)
 
@@ -171,9 +177,9 @@ class Rig:
     def wait_for_rulings(self) -> None:
         self._wait_until(lambda: not self._pending and not self._arbiter.first())
 
-    def press(self, index: int) -> Trace:
+    def press(self, index: int) -> TimedPress:
         now, seat = self.scheduler.now, self.seats[index]
-        trace = Trace(
+        trace = TimedPress(
             pressed=now,
             limit=max(other.limit() for other in self.seats),
             ping_pong=seat.ping_pong.to_hub(seat.handset.crystal.ticks(now), now),

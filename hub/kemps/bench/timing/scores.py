@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import TypedDict
 
-from kemps.bench.timing.rig import Trace
+from kemps.bench.timing.rig import TimedPress
 from kemps.timing.clock import pair_uncertainty
 from kemps.timing.scheduler import MS
 
@@ -47,7 +47,7 @@ class TrialCounts:
     most_up: float = 0.0
     most_down: float = 0.0
 
-    def add_race(self, first: Trace, second: Trace) -> None:
+    def add_race(self, first: TimedPress, second: TimedPress) -> None:
         """A race that was never ruled on counts against the hub."""
         gap = second.pressed - first.pressed
         self.races[gap] += 1

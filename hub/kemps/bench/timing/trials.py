@@ -10,23 +10,26 @@ from dataclasses import dataclass
 from random import Random
 from typing import TypeVar
 
-from kemps.bench.timing.rig import Rig, Trace
+from kemps.bench.timing.rig import Rig, TimedPress
 from kemps.bench.timing.scores import GAPS, TrialCounts
 from kemps.room.attendance import RESUMES_IN
 from kemps.sim.link_model import LinkModel
 from kemps.sim.profiles import Profile
+from kemps.sim.timers import COARSE_TICK, FINE_TICK
+from kemps.support.errors import UserError
 from kemps.timing.scheduler import MS, SECOND
 
 SYNC = 30 * SECOND
 RACE_EVERY = 200 * MS
 WANDER_PPM = 10
 STALL = 200 * MS
+SILENCES = (500 * MS, 5 * SECOND)
 NEW_INTERVALS = (7_500, 15_000, 22_500, 30_000, 45_000, 48_750, 60_000)
 # Some are a whole number of intervals, which makes the host's timer look like the radio's.
 BATCH_PERIODS = (10_000, 15_625, 30_000, 50_000, 60_000)
 
 
-def _nothing(rig: Rig) -> None:
+def _nothing(*_: object) -> None:
     pass
 
 
@@ -35,8 +38,11 @@ class Condition:
     """What can befall a set-up. A mishap `after_sync` strikes just as the races begin."""
 
     name: str
-    at_start: Callable[[Rig], None] = _nothing
+    at_start: Callable[[Rig, int], None] = _nothing  # is told how long the sync will be
     after_sync: Callable[[Rig], None] = _nothing
+    before_race: Callable[[Rig, int], None] = _nothing  # is told who will press first
+    gaps: tuple[int, ...] = (0, *GAPS)  # a round has a race at each
+    timer_tick: int = FINE_TICK
     cables: int = 0
     wander_ppm: float = 0.0
     race_every: int = RACE_EVERY
@@ -46,9 +52,9 @@ def _radios(rig: Rig) -> list[LinkModel]:
     return [seat.tap.model for seat in rig.seats if isinstance(seat.tap.model, LinkModel)]
 
 
-def _wrap_soon(rig: Rig) -> None:
+def _wrap_soon(rig: Rig, sync: int) -> None:
     for seat in rig.seats:
-        seat.handset.crystal.wrap_at(SYNC + rig.rng.randrange(5 * SECOND))
+        seat.handset.crystal.wrap_at(sync + rig.rng.randrange(5 * SECOND))
 
 
 def _change_intervals(rig: Rig) -> None:
@@ -56,7 +62,7 @@ def _change_intervals(rig: Rig) -> None:
         radio.set_interval(rig.scheduler.now, rig.rng.choice(NEW_INTERVALS))
 
 
-def _batch(rig: Rig) -> None:
+def _batch(rig: Rig, sync: int = 0) -> None:
     period = rig.rng.choice(BATCH_PERIODS)
     for radio in _radios(rig):
         radio.deliver_in_batches(period)
@@ -80,6 +86,14 @@ def _stall_again_and_again(rig: Rig) -> None:
     rig.scheduler.at(start + STALL, _stall_again_and_again, rig)
 
 
+def _silence(rig: Rig, seat: int) -> None:
+    rig.wait_for_rulings()
+    rig.wait_for_handsets()
+    now = rig.scheduler.now
+    _radios(rig)[seat].fade(now, now + rig.rng.randrange(*SILENCES))
+    rig.run(rig.rng.randrange(min(SILENCES)))
+
+
 STEADY = Condition("steady")
 WANDER = Condition("wander", wander_ppm=WANDER_PPM, race_every=2 * SECOND)
 CONDITIONS = {
@@ -92,6 +106,9 @@ CONDITIONS = {
         Condition("batches", at_start=_batch),
         # The races outlast the time for which the hub can live on what it knew before.
         Condition("batches-begin", after_sync=_batch, race_every=1500 * MS),
+        Condition("coarse-timers", timer_tick=COARSE_TICK),
+        Condition("coarse-batches", at_start=_batch, timer_tick=COARSE_TICK),
+        Condition("silences", before_race=_silence, gaps=(max(GAPS),)),
         Condition("reboot", after_sync=_reboot_and_count_down),
         Condition("reboot-at-once", after_sync=_reboot_one),
         Condition("stalls", after_sync=_stall_again_and_again),
@@ -100,7 +117,11 @@ CONDITIONS = {
 }
 
 
-RACES_PER_ROUND = len(GAPS) + 1
+def condition_named(typed: str) -> Condition:
+    name = typed.strip().lower()
+    if name not in CONDITIONS:
+        raise UserError(f"There is no condition {name!r}. Try {', '.join(CONDITIONS)}.")
+    return CONDITIONS[name]
 
 
 @dataclass(frozen=True)
@@ -110,13 +131,13 @@ class Trial:
     profile: Profile
     seed: str
     sync: int
-    rounds: int  # each is a race at every gap, and a dead heat
+    rounds: int
     condition: Condition = STEADY
     handsets: int = 4
 
     @property
     def duration(self) -> int:
-        return self.sync + self.rounds * RACES_PER_ROUND * self.condition.race_every
+        return self.sync + self.rounds * len(self.condition.gaps) * self.condition.race_every
 
     def run(self) -> TrialCounts:
         condition, rng = self.condition, Random(self.seed)
@@ -126,8 +147,9 @@ class Trial:
             handsets=self.handsets,
             cables=condition.cables,
             wander_ppm=condition.wander_ppm,
+            timer_tick=condition.timer_tick,
         )
-        condition.at_start(rig)
+        condition.at_start(rig, self.sync)
         rig.run(self.sync)
         tally = TrialCounts(
             setups=1,
@@ -135,16 +157,17 @@ class Trial:
             most_down=max(seat.tap.down for seat in rig.seats) * SECOND / self.sync,
         )
         condition.after_sync(rig)
-        gaps = [gap for _ in range(self.rounds) for gap in rng.sample((0, *GAPS), RACES_PER_ROUND)]
-        races = [self._race(rig, gap) for gap in gaps]
+        rounds = [rng.sample(condition.gaps, len(condition.gaps)) for _ in range(self.rounds)]
+        races = [self._race(rig, gap) for gaps in rounds for gap in gaps]
         rig.wait_for_rulings()
         for first, second in races:
             tally.add_race(first, second)
         return tally
 
-    def _race(self, rig: Rig, gap: int) -> tuple[Trace, Trace]:
+    def _race(self, rig: Rig, gap: int) -> tuple[TimedPress, TimedPress]:
         rig.wait_for_handsets()
         first, second = self._runners(rig, gap)
+        self.condition.before_race(rig, first)
         earlier = rig.press(first)
         rig.run(gap)
         later = rig.press(second)
@@ -170,12 +193,19 @@ HARD_ROUNDS = 10
 Key = TypeVar("Key", bound=Hashable)
 
 
-def steady(profile: Profile, seed: str, pairs: int, sync: int, handsets: int = 4) -> list[Trial]:
+def plan(
+    profile: Profile,
+    seed: str,
+    pairs: int,
+    sync: int,
+    handsets: int = 4,
+    condition: Condition = STEADY,
+) -> list[Trial]:
     """`pairs` races at each gap, a few to a set-up."""
-    affordable = round(sync * RACING_SHARE) // (RACES_PER_ROUND * RACE_EVERY)
+    affordable = round(sync * RACING_SHARE) // (len(condition.gaps) * RACE_EVERY)
     setups = math.ceil(pairs / max(1, min(affordable, MOST_ROUNDS)))
     return [
-        Trial(profile, f"{seed}/{number}", sync, (pairs + number) // setups, STEADY, handsets)
+        Trial(profile, f"{seed}/{number}", sync, (pairs + number) // setups, condition, handsets)
         for number in range(setups)
     ]
 
@@ -186,7 +216,7 @@ def hard(
     """Wandering drift gets one set-up of so many `hours`, with races all through it."""
     seed = f"{seed}/{condition.name}"
     if condition is WANDER:
-        rounds = math.ceil(hours * 3600 * SECOND / (RACES_PER_ROUND * condition.race_every))
+        rounds = math.ceil(hours * 3600 * SECOND / (len(condition.gaps) * condition.race_every))
         return [Trial(profile, seed, SYNC, rounds, condition)]
     return [
         Trial(profile, f"{seed}/{number}", SYNC, HARD_ROUNDS, condition) for number in range(setups)
