@@ -50,8 +50,9 @@ class Conditions:
     stalled_until: float = 0.0  # nothing is delivered until then, and nothing is lost
     muted: bool = False  # its notifications vanish, until it connects anew
     writes_hang: bool = False  # until it connects anew
-    stale_table: bool = False  # until BlueZ is told to forget it
-    connect_faults: list = field(default_factory=list)  # "abort", "fail", "hang" or "vanish"
+    stale_table: bool = False  # another firmware's services, until BlueZ is told to forget them
+    # "abort", "fail", "hang", "vanish", or "unsaid" for a link that comes up with no signal
+    connect_faults: list = field(default_factory=list)
 
 
 class Link:

@@ -83,6 +83,10 @@ class Bluetooth:
     def set_capacity(self, links):
         self._call("set_capacity", links)
 
+    def wedge_next_scan(self):
+        """As when another program starts one at the same moment."""
+        self._call("wedge_next_scan")
+
     def power(self, on):
         self._call("power", on)
 

@@ -1,4 +1,8 @@
-"""As much of org.bluez as bleak uses, with its faults. bluetooth.py runs it as a process."""
+"""As much of org.bluez as the hub uses, with its faults. bluetooth.py runs it as a process.
+
+It does what the real one in tests/bluez does, in the same order, in a fifth of the time. Its races
+are always lost. It adds the faults of real adapters that the virtual ones there do not have.
+"""
 
 import asyncio
 import json
@@ -15,7 +19,9 @@ from tests.support.calls import answer_calls
 
 ADAPTER = "/org/bluez/hci0"
 OBJECTS = "org.freedesktop.DBus.ObjectManager"
-CONNECT_SECONDS = 0.05
+CONNECT_SECONDS, DISCOVERY_SECONDS, EXPORT_SECONDS, DISCONNECT_SECONDS = 0.03, 0.15, 0.03, 0.4
+_MTU = 517
+_OTHER_SERVICE = "6e400001-b5a3-f393-e0a9-e50e24dcca9e"
 _FLAGS = {0x04: "write-without-response", 0x10: "notify"}
 _SIGNATURES = {bool: "b", str: "s", list: "as", int: "n", bytes: "ay"}
 
@@ -51,9 +57,11 @@ class Bluez:
         self._scanning = {}  # D-Bus name: the devices it has been told of
         self._subscribers = {}  # path of a characteristic: D-Bus name
         self._connecting = {}  # address: the future of its GATT table
-        self._calls = set()
+        self._tasks = set()
         self._connects = []
         self._overlaps = self._scans = 0
+        self._scans_to_wedge = 0
+        self._wedged = set()  # D-Bus names whose call was overtaken by another client's
         if adapter:
             for number, state in enumerate(["on" if powered else "off", *others]):
                 self._add(
@@ -69,6 +77,9 @@ class Bluez:
     def set_capacity(self, links):
         self.capacity = links
 
+    def wedge_next_scan(self):
+        self._scans_to_wedge += 1
+
     def power(self, on):
         for address in [*self._links]:
             self.drop(address)
@@ -78,10 +89,7 @@ class Bluez:
     def drop(self, address):
         if link := self._links.pop(address, None):
             link.close()
-            path = _device_path(address)
-            self._change(path, ServicesResolved=False, Connected=False)
-            for child in [child for child in self._objects if child.startswith(path + "/")]:
-                self._remove(child)
+            self._change(_device_path(address), ServicesResolved=False, Connected=False)
 
     def state(self):
         return {
@@ -127,10 +135,10 @@ class Bluez:
             self._transmit(address, b"C")
         for told in self._scanning.values():
             if path not in self._objects:
-                name = fields[0x09].decode()
+                name, stale = fields[0x09].decode(), self._conditions[address].stale_table
                 self._add(
                     path, "Device1", Address=address, Name=name, Alias=name, Adapter=ADAPTER,
-                    UUIDs=[uuid_of(fields[0x07])], RSSI=rssi,
+                    UUIDs=[_OTHER_SERVICE if stale else uuid_of(fields[0x07])], RSSI=rssi,
                     Paired=False, Connected=False, ServicesResolved=False,
                 )  # fmt: skip
             elif path not in told:  # bleak asks for no duplicates
@@ -153,9 +161,7 @@ class Bluez:
             self._subscribers = {p: s for p, s in self._subscribers.items() if s != gone}
         if message.message_type is not MessageType.METHOD_CALL:
             return False
-        call = asyncio.create_task(self._answer(message))
-        self._calls.add(call)
-        call.add_done_callback(self._calls.discard)
+        self._start(self._answer(message))
         return True
 
     async def _answer(self, call):
@@ -180,12 +186,18 @@ class Bluez:
     async def StartDiscovery(self, call):
         self._require_power()
         self._refuse_overlap(self._connecting)
+        self._refuse_if_wedged(call)
         self._scans += 1
         if call.path == ADAPTER:
             self._scanning[call.sender] = set()
+        if self._scans_to_wedge:
+            self._scans_to_wedge -= 1
+            self._wedged.add(call.sender)
+            await asyncio.Future()
 
     async def StopDiscovery(self, call):
         self._require_power()
+        self._refuse_if_wedged(call)
         if call.path != ADAPTER:
             return
         if call.sender not in self._scanning:
@@ -196,13 +208,17 @@ class Bluez:
     async def RemoveDevice(self, call):
         address = self._address(call.body[0])
         self.drop(address)
-        self._remove(call.body[0])
+        for path in [*reversed(self._objects)]:
+            if path.startswith(call.body[0]):
+                self._remove(path)
         self._conditions[address].stale_table = False
 
     async def Connect(self, call):
         address = self._address(call.path)
         conditions = self._conditions[address]
         self._require_power()
+        if address in self._links:
+            return
         self._refuse_overlap(self._connecting or self._scanning)
         self._connects.append(address)
         fault = conditions.connect_faults.pop(0) if conditions.connect_faults else None
@@ -225,38 +241,54 @@ class Bluez:
             conditions.in_range = True
         if table is None:
             raise Refusal("org.bluez.Error.Failed", "le-connection-canceled")
-        self._link_up(address, table)
+        self._link_up(address, table, said=fault != "unsaid")
 
     async def Disconnect(self, call):
         address = self._address(call.path)
         if address in self._connecting and not self._connecting[address].done():
             self._connecting[address].set_result(None)
-        self.drop(address)
+        if link := self._links.get(address):
+            await asyncio.sleep(DISCONNECT_SECONDS)
+            if self._links.get(address) is link:
+                self.drop(address)
 
     async def StartNotify(self, call):
+        self._link_of(call)
         self._subscribers[call.path] = call.sender
 
     async def WriteValue(self, call):
         value, options = call.body
-        if options["type"].value != "command" or len(value) > 20:
+        if options["type"].value != "command" or len(value) > _MTU - 3:
             raise Refusal("org.bluez.Error.NotSupported", "Operation is not supported")
         address = self._address(call.path)
         if self._conditions[address].writes_hang:
             await asyncio.Future()
-        self._links[address].write(bytes([int(call.path[-4:], 16)]) + value)
+        self._link_of(call).write(bytes([int(call.path[-4:], 16)]) + value)
 
-    def _link_up(self, address, table):
+    def _link_up(self, address, table, *, said):
         path, conditions = _device_path(address), self._conditions[address]
         conditions.muted = conditions.writes_hang = False
-        self._links[address] = Link(
+        self._links[address] = link = Link(
             lambda packet: self._transmit(address, packet),
             conditions,
             lambda packet: self._notified(address, packet),
             lambda: self.drop(address),
         )
-        self._change(path, Connected=True)
-        service = f"{path}/service0007"
-        if not conditions.stale_table:
+        if said:
+            self._change(path, Connected=True)
+        self._objects[path][1]["Connected"] = True
+        self._transmit(address, b"M%d" % _MTU)
+        self._start(self._discover(address, link, table))
+
+    async def _discover(self, address, link, table):
+        path = _device_path(address)
+        await asyncio.sleep(DISCOVERY_SECONDS)
+        if self._links.get(address) is not link:
+            return
+        self._change(path, ServicesResolved=True)
+        await asyncio.sleep(EXPORT_SECONDS)
+        service, stale = f"{path}/service0007", self._conditions[address].stale_table
+        if path in self._objects and service not in self._objects and not stale:
             uuid, characteristics = gatt_table(table)
             self._add(service, "GattService1", UUID=uuid, Device=path, Primary=True)
             for uuid, flags, handle in characteristics:
@@ -265,7 +297,20 @@ class Bluez:
                     UUID=uuid, Value=b"",
                     Flags=[name for bit, name in _FLAGS.items() if flags & bit],
                 )  # fmt: skip
-        self._change(path, ServicesResolved=True)
+
+    def _start(self, work):
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    def _link_of(self, call):
+        if link := self._links.get(self._address(call.path)):
+            return link
+        raise Refusal("org.bluez.Error.Failed", "Not connected")
+
+    def _refuse_if_wedged(self, call):
+        if call.sender in self._wedged:
+            raise Refusal("org.bluez.Error.InProgress", "Operation already in progress")
 
     def _address(self, path):
         return path.split("/")[4].removeprefix("dev_").replace("_", ":")

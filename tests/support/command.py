@@ -30,4 +30,4 @@ class Servers(ExitStack):
         return process, address[0]
 
     def _check_for_tracebacks(self):
-        assert "Traceback" not in self._errors.read_text()
+        assert "Traceback" not in (errors := self._errors.read_text()), errors

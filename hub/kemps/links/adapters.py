@@ -38,27 +38,17 @@ async def list_adapters() -> list[Adapter]:
     """Empty on other systems, and if BlueZ cannot be asked: a scan then tells why."""
     if sys.platform != "linux":
         return []
-    from dbus_fast import BusType, Message, unpack_variants
-    from dbus_fast.aio import MessageBus
+    from kemps.links import bluez
 
     with suppress(Exception):  # D-Bus has errors of every kind
-        async with asyncio.timeout(3):
-            bus = await MessageBus(bus_type=BusType.SYSTEM).connect()
-            try:
-                manager = "org.freedesktop.DBus.ObjectManager"
-                reply = await bus.call(Message("org.bluez", "/", manager, "GetManagedObjects"))
-            finally:
-                bus.disconnect()
-        return [
-            _adapter(path.rpartition("/")[2], interfaces["org.bluez.Adapter1"])
-            for path, interfaces in sorted(unpack_variants(reply.body[0]).items())
-            if "org.bluez.Adapter1" in interfaces
-        ]
+        async with asyncio.timeout(3), bluez.session() as session:
+            found = session.having(bluez.ADAPTER).items()
+        return [_adapter(path.rpartition("/")[2], properties) for path, properties in found]
     return []
 
 
 async def choose(wanted: str | None) -> str | None:
-    """Its name for bleak, which otherwise takes any that is on."""
+    """Its name, or None for any that is on."""
     if wanted is None:
         return None
     if sys.platform != "linux":
@@ -100,11 +90,18 @@ def supervision_ms(adapter: Adapter) -> int:
     with suppress(OSError, ValueError):
         path = SYSTEM / "sys/kernel/debug/bluetooth" / adapter.name / "supervision_timeout"
         return 10 * int(path.read_text())
+    with suppress(ValueError, KeyError):
+        return 10 * int(link_settings()["connectionsupervisiontimeout"], 0)
+    return LINUX_SUPERVISION_MS
+
+
+def link_settings() -> dict[str, str]:
+    """What BlueZ's own file says of Low Energy links, by lower-case key."""
     with suppress(OSError, ValueError, KeyError, configparser.Error):
         settings = configparser.ConfigParser(strict=False, interpolation=None)
         settings.read_string((SYSTEM / "etc/bluetooth/main.conf").read_text("utf-8-sig"))
-        return 10 * int(settings["LE"]["ConnectionSupervisionTimeout"], 0)
-    return LINUX_SUPERVISION_MS
+        return dict(settings["LE"])
+    return {}
 
 
 def _adapter(name: str, properties: dict[str, object]) -> Adapter:

@@ -11,14 +11,13 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from bleak import BleakAdapter, BleakClient, BleakScanner
+from bleak import BleakAdapter, BleakClient
 from bleak.backends.device import BLEDevice
-from bleak.backends.scanner import AdvertisementData, AdvertisementDataCallback
-from bleak.exc import BleakCharacteristicNotFoundError
 
 from kemps.handsets.connection import Connection, State
 from kemps.handsets.switchboard import Switchboard
 from kemps.links import adapters
+from kemps.links.portable import Central
 from kemps.links.trouble import Trouble, bluetooth_trouble
 from kemps.support.tasks import Tasks
 from kemps.timing.link_kinds import BLE
@@ -26,14 +25,23 @@ from kemps.timing.realtime import Realtime
 from kemps.timing.scheduler import MS, SECOND
 from kemps_core.protocol import SERVICE_UUID, TO_HANDSET_UUID, TO_HUB_UUID
 
-# A view is the whole state, so when writes back up the oldest can go.
-MAX_QUEUED_FRAMES = 8
+# All that is sent is sent again until it is acknowledged, so when writes back up the oldest can go.
+MAX_QUEUED_FRAMES = 48
 
 # In seconds. bleak sets no limit on a write, or on most of a disconnect.
 WRITE_TIMEOUT = 5.0
-_DISCONNECT_TIMEOUT = 3.0
+_DISCOVERY_TIMEOUT = 6.0
+_DISCONNECT_TIMEOUT = 4.0  # BlueZ takes up to 2.7
 
 _log = logging.getLogger(__name__)
+
+
+def this_computers_central() -> Central:
+    if sys.platform == "linux":
+        from kemps.links import bluez
+
+        return bluez.Central(tuned=lambda: bool(adapters.link_settings()))
+    return Central()
 
 
 class RadioLink:
@@ -41,7 +49,8 @@ class RadioLink:
 
     def __init__(self, realtime: Realtime, switchboard: Switchboard, device: BLEDevice) -> None:
         self.connection: Connection | None = None
-        self.settled = asyncio.Event()  # connected or given up: the adapter is free for another
+        self.came_up = False
+        self.settled = asyncio.Event()  # it came up or did not: the adapter is free for another
         self._realtime = realtime
         self._switchboard = switchboard
         self._device = device
@@ -49,44 +58,42 @@ class RadioLink:
         self._wake = asyncio.Event()
         self._hung_up = False
 
-    async def run(self, connect_timeout: float) -> None:
+    async def run(self, central: Central, timeout: float, *, familiar: bool) -> None:
         client = BleakClient(
             self._device,
             lambda _client: self._on_disconnect(),
             [SERVICE_UUID],
-            timeout=connect_timeout,
+            timeout=max(timeout, _QUICK_CONNECT),  # on Windows this includes finding the services
             winrt={"use_cached_services": False},
         )
+        connected = False
         try:
-            async with asyncio.timeout(connect_timeout + _DISCONNECT_TIMEOUT):  # after bleak's own
-                await self._connect(client)
+            async with asyncio.timeout(timeout + _DISCOVERY_TIMEOUT):
+                await central.prepare(self._device, timeout, familiar=familiar, on_air=self._up)
+                await client.connect(dangerous_use_bleak_cache=familiar)
+                connected = True
+                await client.start_notify(TO_HUB_UUID, self._on_notify)
             self.connection = self._realtime.run(
                 self._switchboard.connect, BLE, self._send, self.hang_up
             )
-            self.settled.set()
+            self._up()
             await self._write(client)
         except Exception as error:  # each stack has errors of its own, and all mean the same
             _log.debug("The link to %s ended: %r", self._device.address, error)
         finally:
-            self._lose()
-            with contextlib.suppress(Exception):
-                async with asyncio.timeout(_DISCONNECT_TIMEOUT):
-                    await client.disconnect()  # even after a drop: it frees a D-Bus connection
             self.settled.set()
+            self._lose()
+            if connected:  # even after a drop, to free its D-Bus. A failed connect has done that
+                with contextlib.suppress(Exception):
+                    await asyncio.wait_for(client.disconnect(), _DISCONNECT_TIMEOUT)
 
     def hang_up(self) -> None:
         self._hung_up = True
         self._wake.set()
 
-    async def _connect(self, client: BleakClient) -> None:
-        await client.connect()
-        try:
-            await client.start_notify(TO_HUB_UUID, self._on_notify)
-        except BleakCharacteristicNotFoundError:
-            # BlueZ still has the GATT table of whatever this board ran before.
-            if sys.platform == "linux":
-                await client.unpair()
-            raise
+    def _up(self) -> None:
+        self.came_up = True
+        self.settled.set()
 
     async def _write(self, client: BleakClient) -> None:
         """One at a time: writes that overlap can overtake each other, or hang."""
@@ -118,6 +125,7 @@ class RadioLink:
             self._realtime.run(self.connection.lost)
 
 
+_ADVERT_LASTS = 3 * SECOND  # so one scan serves for several handsets
 _FIRST_RETRY = 100 * MS
 _SLOWEST_RETRY_OF_OURS = 2 * SECOND
 _SLOWEST_RETRY = 20 * SECOND
@@ -141,15 +149,22 @@ class Advertiser:
     ours: bool = False  # it has proved the key
     refused: bool = False  # its latest link got as far as showing that it cannot
     failures: int = 0  # links in a row that ended unproven
+    familiar: bool = False  # its latest link to come up worked, so its services are known
 
-    def unlinked(self, now: int) -> None:
-        connection = self.link.connection if self.link else None
+    @property
+    def just_dropped(self) -> bool:
+        return self.ours and not self.link and not self.failures
+
+    def unlinked(self, link: RadioLink, now: int) -> None:
         self.link, self.unlinked_at = None, now
         self.failures += 1
-        if connection and connection.state is not State.GREETING:
-            self.handset_id = connection.handset_id.hex()
-            self.refused = connection.state in _REFUSED
-            if connection.state is State.PROVEN:
+        state = link.connection.state if link.connection else State.GREETING
+        if link.came_up:
+            self.familiar = state is State.PROVEN
+        if link.connection and state is not State.GREETING:
+            self.handset_id = link.connection.handset_id.hex()
+            self.refused = state in _REFUSED
+            if state is State.PROVEN:
                 self.ours, self.failures = True, 0
 
 
@@ -174,13 +189,22 @@ class Advertisers:
         heard.device, heard.rssi, heard.seen_at = device, rssi, now
         return heard
 
-    def next_to_try(self, seen_since: int, now: int) -> Advertiser | None:
+    def to_redial(self) -> Advertiser | None:
+        """One whose link has just dropped is most likely still there, so no scan is needed."""
+        remotes = self._switchboard.remotes
+        for heard in self:
+            remote = remotes.get(heard.handset_id)
+            if heard.just_dropped and not (remote and remote.link):  # or it has moved to a cable
+                return heard
+        return None
+
+    def next_to_try(self, now: int) -> Advertiser | None:
         """Ours first and strangers last, and among equals whoever has waited longest."""
         due = (
             heard
             for heard in self
             if not heard.link
-            and heard.seen_at >= seen_since
+            and heard.seen_at >= max(now - _ADVERT_LASTS, heard.unlinked_at or 0)
             and (heard.unlinked_at is None or now - heard.unlinked_at >= self._rest(heard))
         )
         return min(
@@ -211,16 +235,17 @@ class Advertisers:
 NOTICE = "bluetooth"
 
 # In seconds.
-_GLANCE = 0.2  # two adverts from each handset
+_GLANCE = 0.2  # several adverts from each handset
 _SCAN = 1.6  # a dead service ends a scan without a word, so each is short
 _BETWEEN_IDLE_SCANS = 8.0
 _AFTER_TROUBLE = 1.0
 _PATIENCE = 10.0
-# A handset that is switched off just after its advert holds up all the others for this long.
+# A handset that has been switched off holds up all the others for this long.
+_REDIAL = 2.0
 _QUICK_CONNECT = 4.0
 _SLOW_CONNECT = 10.0
 
-_NOT_HEARD = -127  # the signal that bleak gives a device that the system only remembers
+_MISHAPS_BEFORE_A_NOTICE = 3  # another program's scan can spoil one of ours
 
 
 class Radio:
@@ -231,16 +256,19 @@ class Radio:
     ) -> None:
         self._adapter = adapter
         self.advertisers = Advertisers(switchboard)
+        self._central = this_computers_central()
         self._realtime = realtime
         self._switchboard = switchboard
         self._tasks = tasks
+        self._link_ended = asyncio.Event()
+        self._mishaps = 0
 
     async def check(self) -> Trouble | None:
         try:
-            async with asyncio.timeout(_PATIENCE), await self._scanner():
-                return None
+            await self._scan(glances=0)
         except Exception as error:
             return bluetooth_trouble(error)
+        return None
 
     async def already_connected(self) -> list[BLEDevice]:
         """Linux keeps the links of a hub that was killed, and those handsets do not advertise."""
@@ -253,56 +281,74 @@ class Radio:
 
     async def run(self, *, adopt: bool) -> None:
         """With `adopt`, it first takes over the handsets that are `already_connected`."""
-        if adopt:
-            for device in await self.already_connected():
-                await self._connect(self.advertisers.sight(device, None, self._realtime.now()))
-        notices = self._switchboard.notices
+        advertisers = self.advertisers
+        for device in await self.already_connected() if adopt else ():
+            advertisers.sight(device, None, self._realtime.now())
         while True:
-            try:
-                heard = await self._scan()
-            except Exception as error:
-                self._realtime.run(notices.post, NOTICE, str(bluetooth_trouble(error)))
-                await asyncio.sleep(_AFTER_TROUBLE)
-                continue
-            self._realtime.run(notices.withdraw, NOTICE)
-            await (self._connect(heard) if heard else self._rest())
+            if heard := advertisers.to_redial():
+                await self._connect(heard, _REDIAL)
+            elif heard := advertisers.next_to_try(self._realtime.now()):
+                await self._connect(heard, _SLOW_CONNECT if heard.failures else _QUICK_CONNECT)
+            else:
+                await self._search()
 
-    async def _scan(self) -> Advertiser | None:
-        began = self._realtime.now()
-        async with asyncio.timeout(_PATIENCE), await self._scanner(self._on_advert):
-            for _ in range(round(_SCAN / _GLANCE)):
-                await asyncio.sleep(_GLANCE)
-                if heard := self.advertisers.next_to_try(began, self._realtime.now()):
-                    return heard
-        return None
-
-    async def _scanner(self, on_advert: AdvertisementDataCallback | None = None) -> BleakScanner:
-        """A link is made by the adapter that heard its advert."""
-        name = await adapters.choose(self._adapter)
-        return BleakScanner(on_advert, [SERVICE_UUID], bluez={"adapter": name} if name else {})
-
-    def _on_advert(self, device: BLEDevice, advert: AdvertisementData) -> None:
-        if advert.rssi != _NOT_HEARD:
-            self.advertisers.sight(device, advert.rssi, self._realtime.now())
-
-    async def _rest(self) -> None:
-        """A scan takes the radio from the links, so scan seldom while nobody is looked for."""
+    async def _search(self) -> None:
+        notices = self._switchboard.notices
+        try:
+            await self._scan(round(_SCAN / _GLANCE))
+        except Exception as error:
+            trouble = bluetooth_trouble(error)
+            self._mishaps += 1
+            if not trouble.passing or self._mishaps >= _MISHAPS_BEFORE_A_NOTICE:
+                self._realtime.run(notices.post, NOTICE, str(trouble))
+            await asyncio.sleep(_AFTER_TROUBLE)
+            return
+        self._mishaps = 0
+        self._realtime.run(notices.withdraw, NOTICE)
+        # A scan takes the radio from the links, so scan seldom while nobody is looked for.
         for _ in range(round(_BETWEEN_IDLE_SCANS / _GLANCE)):
-            remotes = self._switchboard.remotes.values()
-            complete = remotes and all(remote.link for remote in remotes if remote.kind.on_a_board)
-            if self._switchboard.pairing_open or not complete:
+            if self._has_work() or self._looks_for_someone():
                 return
-            await asyncio.sleep(_GLANCE)
+            await self._glance()
 
-    async def _connect(self, heard: Advertiser) -> None:
+    async def _scan(self, glances: int) -> None:
+        """A link is made by the adapter that heard its advert."""
+        async with (
+            asyncio.timeout(_PATIENCE),
+            self._central.scan(await adapters.choose(self._adapter), self._on_advert),
+        ):
+            for _ in range(glances):
+                await self._glance()
+                if self._has_work():
+                    break
+
+    async def _glance(self) -> None:
+        self._link_ended.clear()
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(self._link_ended.wait(), _GLANCE)
+
+    def _on_advert(self, device: BLEDevice, rssi: int) -> None:
+        self.advertisers.sight(device, rssi, self._realtime.now())
+
+    def _has_work(self) -> bool:
+        advertisers = self.advertisers
+        return bool(advertisers.to_redial() or advertisers.next_to_try(self._realtime.now()))
+
+    def _looks_for_someone(self) -> bool:
+        remotes = self._switchboard.remotes.values()
+        complete = remotes and all(remote.link for remote in remotes if remote.kind.on_a_board)
+        return self._switchboard.pairing_open or not complete
+
+    async def _connect(self, heard: Advertiser, timeout: float) -> None:
         heard.link = link = RadioLink(self._realtime, self._switchboard, heard.device)
-        self._tasks.start(self._carry(heard, link))
+        self._tasks.start(self._carry(heard, link, timeout))
         await link.settled.wait()
-        if not link.connection and not self.advertisers.is_stranger(heard):
+        if not link.came_up and not self.advertisers.is_stranger(heard):
             self.advertisers.evict_strangers()  # the adapter may be full
 
-    async def _carry(self, heard: Advertiser, link: RadioLink) -> None:
+    async def _carry(self, heard: Advertiser, link: RadioLink, timeout: float) -> None:
         try:
-            await link.run(_SLOW_CONNECT if heard.failures else _QUICK_CONNECT)
+            await link.run(self._central, timeout, familiar=heard.familiar)
         finally:
-            heard.unlinked(self._realtime.now())
+            heard.unlinked(link, self._realtime.now())
+            self._link_ended.set()
