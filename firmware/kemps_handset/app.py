@@ -14,7 +14,6 @@ from kemps_core.protocol.messages import ID_SIZE
 from kemps_core.protocol.ticks import since
 from kemps_handset import settings as storage
 from kemps_handset.boards import Board
-from kemps_handset.drivers import cipher
 from kemps_handset.drivers.clock import ticks
 from kemps_handset.drivers.display import Display
 from kemps_handset.heap import Compiling
@@ -73,7 +72,6 @@ def _play(
     parts: Parts, watchdog: "Watchdog", settings: HandsetSettings, credentials: Credentials
 ) -> None:
     parts.display.show(b"KMPS")
-    cipher.install()
     handset = Handset(credentials, os.urandom, parts.buttons.held())
     usb = UsbLink(handset, settings.board)
     links: list[UsbLink | BleLink] = [usb]

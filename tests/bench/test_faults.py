@@ -87,7 +87,12 @@ def show_seat_1_to_seat_2(monkeypatch):
 
 
 def skip_the_encryption(monkeypatch):
-    monkeypatch.setattr(channel.Cipher, "_masked", lambda cipher, count, text: text)
+    class Clear:
+        def __init__(self, key, tag_length):
+            self.encrypt = lambda nonce, message, _: message + bytes(tag_length)
+            self.decrypt = lambda nonce, sealed, _: sealed[:-tag_length]
+
+    monkeypatch.setattr(channel, "AESCCM", Clear)
 
 
 def leave_calls_and_swaps_unrecorded(monkeypatch):

@@ -64,7 +64,7 @@ class Bench:
 
     def open(self):
         self.radio.opened(self.now)
-        self.handset.receive(self.radio, encode(Hello(VERSION, NONCE)), self.now)
+        self.handset.receive(self.radio, encode(Hello(VERSION, NONCE, b"en")), self.now)
         identity = decode(self.radio.outgoing.pop(), messages.HANDSHAKE)
         self.hub = Channel(KEY, identity.id, NONCE, identity.nonce, hub=True)
         self.handset.receive(self.radio, encode(Proof(self.hub.proof)), self.now)
@@ -115,7 +115,7 @@ class Bench:
             "beats": len(beats),
             "beat_gaps": [ticks.since(a.now, b.now) // 1000 for a, b in pairwise(beats)],
             "promised": beats[-1].presses if beats else None,
-            "echoes": [beat.echo for beat in beats if beat.echoing],
+            "echoes": [beat.echo for beat in beats if beat.flags & messages.ECHOING],
             "info": [info.first for info in infos],
             "boots": len(self.boots),  # in the whole case
             "names": [name.name.rstrip(b"\0").decode() for name in names],

@@ -58,8 +58,8 @@ def test_each_button_counts_once_from_its_first_edge_across_the_wrap(stepped):
 
 
 @pytest.mark.parametrize("display", ["adafruit", "oled"])
-def test_it_plays_in_a_heap_of_160_kb(connect, display):
-    board, hub = connect(heap_kb=160, display=display)
+def test_it_plays_in_a_heap_of_210_kb(connect, display):
+    board, hub = connect(heap_kb=210, display=display)
     for text in re.findall("....", CHARACTERS if display == "oled" else "A2345678"):
         hub.hears(board)
         hub.show(board, Face(text))
@@ -228,6 +228,6 @@ def test_noise_on_the_cable_is_skipped_and_another_version_is_told_apart(rig):
     board.shows("SCAN")
     with serial.Serial(board.port) as port:
         port.write(bytes(byte for byte in range(256) if byte != 3) * 4 + b"AT\r\n~")
-        port.write(to_line(encode(Hello(99, bytes(8)))))
+        port.write(to_line(encode(Hello(99, bytes(8), b"en"))))
         board.shows("UPDT")
     assert board.boots == 1

@@ -25,7 +25,7 @@ class Bench:
 
     def connect(self, key=KEY):
         self.radio.opened(self.now)
-        self.handset.receive(self.radio, encode(Hello(VERSION, bytes(8))), self.now)
+        self.handset.receive(self.radio, encode(Hello(VERSION, bytes(8), b"en")), self.now)
         identity = decode(self.radio.outgoing.pop(), messages.HANDSHAKE)
         self.hub = Channel(key, identity.id, bytes(8), identity.nonce, hub=True)
         self.handset.receive(self.radio, encode(Proof(self.hub.proof)), self.now)
@@ -90,6 +90,7 @@ def test_spikes_are_no_press_and_do_not_backdate_one(bench):
 
 def test_only_signal_reports_its_release(bench):
     bench.click(buttons.SIGNAL)
+    bench.wait(50)
     assert [press.held for press in bench.of(Press)] == [1 << buttons.SIGNAL, 0]
 
 
@@ -127,7 +128,7 @@ def test_a_central_without_the_key_is_told_nothing_and_dropped():
 
 
 def test_a_hub_of_another_version_is_told_ours(bench):
-    bench.handset.receive(bench.radio, encode(Hello(VERSION + 1, bytes(8))), bench.now)
+    bench.handset.receive(bench.radio, encode(Hello(VERSION + 1, bytes(8), b"en")), bench.now)
     assert decode(bench.radio.outgoing.pop(), messages.HANDSHAKE).version == VERSION
     bench.wait(1)
     assert bench.handset.face.text == b"UPDT"

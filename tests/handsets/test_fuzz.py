@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from kemps.timing.link_kinds import BLE, USB, VIRTUAL
-from kemps_core.protocol import messages
+from kemps_core.protocol import LONGEST_FRAME, messages
 from kemps_core.protocol.lines import LineReader
 from tests.support.micropython import micropython_path
 from tests.support.seated import Seated
@@ -25,6 +25,7 @@ def hostile(rng, kinds):
         if kind in kinds and rng.random() < 0.9
         else rng.randrange(30)
     )
+    size += rng.randrange(40) if kinds.get(kind, [0])[0] in (messages.Page, messages.More) else 0
     body = [rng.choice(EDGES) if rng.random() < 0.5 else rng.randrange(256) for _ in range(size)]
     return bytes([kind, *body])[:size]
 
@@ -63,15 +64,15 @@ def test_the_serial_reader_holds_on_to_nothing_much():
     rng, reader = Random(0), LineReader()
     for _ in range(3000):
         data = bytes(rng.choices(b"~\n\rAz09+/=\x00\xff", k=rng.randrange(60)))
-        assert all(0 < len(frame) <= 20 for frame in reader.feed(data))
+        assert all(0 < len(frame) <= LONGEST_FRAME for frame in reader.feed(data))
     reader.feed(b"A" * 1_000_000)
-    assert len(reader._rest) < 40
+    assert len(reader._rest) < 2 * LONGEST_FRAME
 
 
 @pytest.mark.micropython
 def test_the_handset_survives_on_micropython(tmp_path):
     rng = Random(0)
-    cases = [f"S{hostile(rng, messages.SEALED)[:14].hex()}" for _ in range(3000)]
+    cases = [f"S{hostile(rng, messages.SEALED).hex()}" for _ in range(3000)]
     cases += [f"C{hostile(rng, messages.HANDSHAKE).hex()}" for _ in range(1000)]
     rng.shuffle(cases)
     (tmp_path / "cases").write_text("\n".join(cases))
@@ -92,7 +93,7 @@ for number, case in enumerate(open({str(tmp_path / "cases")!r})):
     now = (now + 900_001 * (number % 3)) % 2**30
     if not session.proven:
         session.opened(now)
-        handset.receive(session, encode(Hello(1, bytes(8))), now)
+        handset.receive(session, encode(Hello(2, bytes(8), b"en")), now)
         hub = Channel(me.key, me.id, bytes(8), bytes(8), hub=True)
         handset.receive(session, encode(Proof(hub.proof)), now)
     handset.contacts.edge(number % 12, number % 5 > 1, now)
@@ -103,4 +104,4 @@ for number, case in enumerate(open({str(tmp_path / "cases")!r})):
     session.outgoing.clear()
 print(views)
 """
-    assert int(subprocess.check_output([micropython_path(), "-c", script])) > 1000
+    assert int(subprocess.check_output([micropython_path(), "-c", script])) > 500

@@ -13,7 +13,8 @@ from kemps.support.errors import UserError
 from kemps.table.grabs import CHORD_SPREAD
 from kemps.timing.link_kinds import BLE, USB
 from kemps.timing.scheduler import MS, SECOND, Scheduler
-from kemps_core.protocol import VERSION, buttons, messages
+from kemps_core.protocol import VERSION, buttons, messages, pairing
+from kemps_core.protocol.crypto import X25519_BASE, x25519
 from tests.support.seated import Seated
 
 
@@ -24,15 +25,29 @@ class Room:
         self.presses = []
         self.switchboard.on_press = self.presses.append
 
-    def handset(self, kind=BLE, paired=False, seed=1):
+    def handset(self, kind=BLE, paired=False, seed=1, keyless=False):
         handset = VirtualHandset(
-            self.switchboard, b"abcdef", Random(seed), kind=kind, paired=paired
+            self.switchboard, b"abcdef", Random(seed), kind=kind, paired=paired, keyless=keyless
         )
         self.run(0.5)
         return handset
 
     def run(self, seconds):
         self.scheduler.run_until(self.scheduler.now + round(seconds * SECOND))
+
+    def hold_ready(self, handset):
+        """Returns the code that it then shows."""
+        handset.press(buttons.READY, 2500 * MS)
+        self.run(3)
+        return handset.panel.text
+
+    def agree(self, handset):
+        handset.press(buttons.READY)
+        self.run(0.5)
+
+    def answer(self, code, admit=True):
+        self.switchboard.answer_pairing(code, admit=admit)
+        self.run(0.5)
 
     def knows(self, handset):
         return bool(handset.connection and handset.connection.remote)
@@ -56,15 +71,99 @@ def test_pairing_takes_an_open_lobby_and_a_long_press(room):
     assert (handset.panel.text, room.knows(handset)) == ("PAIR", False)
     assert "hold its READY" in room.switchboard.notices.current["pairing"]
 
-    handset.press(buttons.READY, 2500 * MS)
-    room.run(3)
+    code = room.hold_ready(handset)
+    assert room.switchboard.pairing_codes == (code,)
+    assert code in room.switchboard.notices.current["pairing"]
+    room.agree(handset)
+    room.answer(code)
     assert room.knows(handset)
     assert room.switchboard.simulated_keys.get(b"abcdef") == handset.credentials.key
-    assert room.presses == []
+    assert (room.presses, room.switchboard.notices.current) == ([], {})
 
 
-def test_a_cable_pairs_by_itself(room):
-    assert room.knows(room.handset(USB))
+@pytest.mark.parametrize("kind", [BLE, USB], ids=lambda kind: kind.name)
+@pytest.mark.parametrize("keyless", [True, False], ids=["new", "from-another-hub"])
+@pytest.mark.parametrize("dithering", [6.5, 10, 28.5, 29.6, 100])
+def test_pairing_goes_at_a_persons_pace(room, kind, keyless, dithering):
+    room.switchboard.pairing_open = kind is BLE
+    handset = room.handset(kind, keyless=keyless)
+    room.run(dithering)
+    handset.press(buttons.READY, 4 * SECOND)
+    room.run(45)
+    room.answer(f" {handset.panel.text.lower()} ")
+    room.run(45)
+    room.agree(handset)
+    assert room.knows(handset)
+
+
+@pytest.mark.parametrize("kind", [BLE, USB], ids=lambda kind: kind.name)
+@pytest.mark.parametrize("missing", ["both", "holder", "table", "refused", "stopped"])
+def test_without_both_sides_consent_no_key_changes(room, kind, missing):
+    room.switchboard.pairing_open = True
+    handset = room.handset(kind)
+    its_own = handset.credentials.key
+    if missing != "both":
+        code = room.hold_ready(handset)
+        if missing != "holder":
+            room.agree(handset)
+        if missing in ("holder", "refused"):
+            room.answer(code, admit=missing == "holder")
+        if missing == "stopped":
+            handset.press(buttons.STOP)
+            room.run(1)
+    assert bool(room.switchboard.pairing_codes) == (missing == "table")
+    room.run(200)
+    assert (room.knows(handset), handset.credentials.key) == (False, its_own)
+    assert room.switchboard.simulated_keys.get(b"abcdef") is None
+
+    while handset.panel.text != "PAIR":
+        room.run(0.5)
+    room.answer(room.hold_ready(handset))
+    room.agree(handset)
+    assert room.knows(handset)
+
+
+def test_a_code_that_nobody_shows_lets_nobody_in(room):
+    room.switchboard.pairing_open = True
+    room.hold_ready(room.handset())
+    with pytest.raises(UserError, match="No handset is waiting"):
+        room.answer("0000")
+
+
+def test_the_key_is_not_on_the_air_and_a_changed_one_gives_another_code(room):
+    room.switchboard.pairing_open = True
+    handset, air = room.handset(), []
+    handset.carry_up = handset.carry_down = lambda frame: air.append(frame) or [frame]
+    room.answer(room.hold_ready(handset))
+    room.agree(handset)
+    assert room.knows(handset)
+    assert not any(handset.credentials.key[:4] in frame for frame in air)
+
+    handset.power_off()
+    room.run(2)
+    second = room.handset(seed=2)
+    room.run(2)
+    swapped = pairing.halves(x25519(b"m" * 32, X25519_BASE))
+    second.carry_down = lambda f: [messages.encode(swapped[f[1]]) if f[0] == 0x08 else f]
+    code = room.hold_ready(second)
+    (on_the_screen,) = room.switchboard.pairing_codes
+    assert code not in (on_the_screen, "----", "PAIR")
+
+
+@pytest.mark.parametrize("fault", [None, "another key", "low order"])
+def test_a_key_that_was_not_committed_to_or_makes_no_secret_gets_no_code(room, fault):
+    room.switchboard.pairing_open = True
+    connection = room.switchboard.connect(BLE, len, tuple)
+    public = bytes(32) if fault == "low order" else x25519(b"a" * 32, X25519_BASE)
+    promised = X25519_BASE if fault == "another key" else public
+    identity = messages.Identity(VERSION, b"abcdef", bytes(8), False)
+    for message in (
+        identity,
+        messages.Commit(pairing.commitment(promised)),
+        *pairing.halves(public),
+    ):
+        connection.receive(messages.encode(message), 0)
+    assert len(room.switchboard.pairing_codes) == (fault is None)
 
 
 def test_an_impostor_cannot_displace_a_handset_even_in_the_lobby(room):
@@ -115,7 +214,7 @@ def test_noise_on_a_cable_is_not_taken_for_another_version(room):
     assert not room.switchboard.notices.current
     for _ in range(2):
         connection.receive(messages.encode(messages.Identity(VERSION + 1, b"", b"", 1)), 0)
-    assert "protocol 2" in room.switchboard.notices.current["other_version"]
+    assert f"protocol {VERSION + 1}" in room.switchboard.notices.current["other_version"]
 
 
 def test_connections_are_limited(room):

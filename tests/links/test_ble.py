@@ -195,13 +195,7 @@ def test_neighbours_who_fill_the_adapter_make_way_and_are_then_left_alone(rig, b
 def test_a_new_handset_is_paired_by_holding_ready_in_the_lobby(rig, bluetooth):
     board = rig.board("Ann", paired=False)
     hub = rig.listen(lobby=True)
-    board.shows("PAIR")
-    until(lambda: "hold its READY" in hub.notices)
-
-    board.hold("ready")
-    board.skip(0.1)
-    board.skip(2)
-    hub.joined(board)
+    hub.pair(board)
     saved = (board.flash / "handset.key").read_text()
     assert Keyring.of_this_user().get(board.handset_id).hex() == saved
 

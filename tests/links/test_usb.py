@@ -41,7 +41,7 @@ def test_a_new_handset_is_found_and_paired_and_survives_noise_and_replugging(
     monkeypatch.setattr(usb, "LOOP_CAN_READ", loop_can_read)
     board = rig.board("Ann", paired=False, plugged=True)
     hub = rig.listen(required=True)
-    line = hub.joined(board)
+    line = hub.pair(board)
     saved = (board.flash / "handset.key").read_text()
     assert Keyring.of_this_user().get(board.handset_id).hex() == saved
 

@@ -2,7 +2,7 @@
 
     micropython allocations.py ble|usb INTERVAL_US FOLDER...
 
-The folders hold the firmware, of any release. Its whole main loop runs, once a millisecond, on
+The folders hold the firmware. Its whole main loop runs, once a millisecond, on
 parts that allocate only what a Pico's would. Each second brings nine views, a press and a new hand.
 """
 
@@ -48,7 +48,7 @@ class Part:
         return self.level
 
     def writeto(self, address, data):
-        if address != OLED and hasattr(sys.modules["kemps_handset.drivers.display"], "Ssd1306"):
+        if address != OLED:
             raise OSError(5)
 
     def __getitem__(self, address):
@@ -74,7 +74,7 @@ class Radio:
     def gatts_notify(self, connection, handle, frame):
         pass
 
-    active = config = gap_advertise = seldom
+    active = config = gatts_set_buffer = gap_advertise = seldom
 
 
 class Port:
@@ -134,14 +134,14 @@ from kemps_handset import app, settings  # noqa: E402
 def script():
     """What the hub says, by the millisecond."""
     hub = Channel(KEY, app.handset_id(), bytes(8), bytes(8), hub=True)
-    said = {10: messages.Hello(1, bytes(8)), 20: messages.Proof(hub.proof)}
+    said = {10: messages.Hello(2, bytes(8), b"en"), 20: messages.Proof(hub.proof)}
     said = {ms: messages.encode(message) for ms, message in said.items()}
     for second in range(WARM_UP + SECONDS):
         for ninth in range(9):
             text = (b"88K3", b"8QK3")[second % 2]
             beat_ms = max(21, INTERVAL // 2000)
             message = messages.View(ninth, second + (ninth > 4), 2, beat_ms, text, bytes(4), 0)
-            if ninth == 1 and LINK == "ble" and hasattr(messages, "Aim"):
+            if ninth == 1 and LINK == "ble":
                 message = messages.Aim(ninth, 0, INTERVAL, 2000, 500)
             said[1000 * second + 110 * ninth + 50] = hub.seal(messages.encode(message))
     carried = to_line if LINK == "usb" else bytearray

@@ -10,17 +10,17 @@ import sys
 import time
 
 from bleak import BleakAdapter, BleakClient
+from cryptography.hazmat.primitives.ciphers.aead import AESCCM
 
 from kemps_core.protocol import SERVICE_UUID, TO_HUB_UUID, messages
-from kemps_core.protocol.channel import Cipher
 
 
 async def listen(seconds):
-    cipher, frames = Cipher(b"stream", b"tag"), []
-    beat = cipher.seal(0, messages.encode(messages.Beat(0, 0, 0, 0, 0, 0, 0)))
+    cipher, nonce, frames = AESCCM(bytes(16), 4), bytes(13), []
+    beat = cipher.encrypt(nonce, messages.encode(messages.Beat(0, 0, 0, 0, 0, 0, 0)), None)
 
     def hear(_characteristic, _frame):
-        frames.append(messages.decode(cipher.open(0, beat), messages.SEALED))
+        frames.append(messages.decode(cipher.decrypt(nonce, beat, None), messages.SEALED))
 
     adapter = await BleakAdapter.get()
     clients = [*map(BleakClient, await adapter.get_connected_devices([SERVICE_UUID]))]

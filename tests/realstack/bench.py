@@ -15,16 +15,14 @@ import pytest
 
 from kemps.handsets.face import Face
 from kemps_core.protocol import buttons
-from tests.support.board import SOURCES
 from tests.support.heap import allocated_a_second
 from tests.support.party import NAMES, Party
 from tests.support.python import start_module
-from tests.support.released import RELEASE, released_firmware
 from tests.support.rig import Rig
 from tests.support.waiting import until
 
 LINKS = {"BLE, 15 ms": 0.015, "BLE, 45 ms": 0.045, "USB": None}
-HEAP_KB = 160
+HEAP_KB = 210
 QUIET_SECONDS = 20
 SETTLING_SECONDS = 30  # a new link is probed harder, until its clock is sure
 BATCH = 2  # presses at once; the stand-ins queue their edges on the same heap
@@ -124,11 +122,10 @@ def main():
             frames, least = floor
             print(f"{'':11} {least:.1%} only to hear and open its {frames:.0f} frames a second")
     if arguments.presses > 0:
-        with tempfile.TemporaryDirectory() as folder:
-            released = released_firmware(Path(folder))
-            for link, interval_ms in (("ble", 15), ("ble", 45), ("usb", 0)):
-                now, then = (allocated_a_second(link, interval_ms, s) for s in (SOURCES, released))
-                print(f"{link} {interval_ms:2} ms: {now} bytes a second; {RELEASE} took {then}")
+        for link, interval_ms in (("ble", 15), ("ble", 45), ("usb", 0)):
+            print(
+                f"{link} {interval_ms:2} ms: {allocated_a_second(link, interval_ms)} bytes a second"
+            )
         with new_rig() as rig:
             for done, used in wear(rig, arguments.presses):
                 print(f"{done:6} presses: {used} bytes in use, of {HEAP_KB} KB", flush=True)

@@ -62,7 +62,7 @@ def test_a_handset_the_bluetooth_service_and_the_hub_are_killed(rig):
 
 
 def test_a_game_on_cables_with_no_bluetooth_and_one_pulled_out(rig):
-    boards = [rig.board(name, paired=False, plugged=True) for name in NAMES]
+    boards = [rig.board(name, plugged=True) for name in NAMES]
     party = Party(rig, boards)
     party.start_hub()
     party.sit_down_and_start()

@@ -11,9 +11,7 @@ from collections import Counter
 
 import pytest
 
-from tests.support.board import SOURCES
 from tests.support.party import NAMES, REACTION, Party
-from tests.support.released import released_firmware
 from tests.support.waiting import until
 
 pytestmark = pytest.mark.realstack
@@ -25,11 +23,7 @@ GREEN = (0, 30, 0)
 
 def test_a_whole_game(rig):
     bluetooth = rig.add_bluetooth()
-    old = released_firmware(rig.folder / "released")
-    boards = [
-        rig.board(name, drift_ppm=40 - 25 * n, sources=old if n % 2 else SOURCES)
-        for n, name in enumerate(NAMES)
-    ]
+    boards = [rig.board(name, drift_ppm=40 - 25 * n) for n, name in enumerate(NAMES)]
     for board, interval in zip(boards, (0.015, 0.03, 0.045, 0.03), strict=True):
         bluetooth.set(board, interval=interval)
     party = Party(rig, boards)

@@ -1,28 +1,15 @@
-"""A handset's frames, byte for byte, and the files that hold its settings and its key."""
+"""A released handset's greeting, and the files that hold its settings and its key."""
 
 import json
-import secrets
 from random import Random
 
 from kemps.handsets.keyring import Keyring
 from kemps.sim.table import SimulatedTable
-from kemps.timing.link_kinds import USB
-from kemps_core.protocol import buttons, messages
-from kemps_core.protocol.channel import Channel
+from kemps.timing.link_kinds import BLE
 from kemps_handset import settings
-from kemps_handset.logic.handset import Handset
-from kemps_handset.logic.session import Credentials
 from tests.released.golden import keeps, pinned
 
-ID, KEY, HUB_NONCE, HANDSET_NONCE = b"kemps1", bytes(range(16)), b"hubnonce", b"handset!"
-HANDSHAKE = [
-    messages.Hello(1, HUB_NONCE),
-    messages.Identity(1, ID, HANDSET_NONCE, True),
-    messages.Proof(KEY),
-    messages.Invite(),
-    messages.Key(KEY),
-    messages.Here(),
-]
+ID, KEY = b"kemps1", bytes(range(16))
 HANDSET_JSON = {
     "version": 1,
     "name": "Åsa",
@@ -37,49 +24,15 @@ HANDSET_JSON = {
 }
 
 
-def test_the_handshakes_bytes():
-    keeps("handshake", [messages.encode(message).hex() for message in HANDSHAKE])
-
-
-def frames_from_a_handset():
-    """It proves its key, says who it is, beats, and presses READY."""
-    hub = Channel(KEY, ID, HUB_NONCE, HANDSET_NONCE, hub=True)
-    handset = Handset(Credentials(ID, "Ada", KEY), lambda size: HANDSET_NONCE[:size])
-    views = [
-        messages.View(serial, 0, flags, 0, b"JOIN", bytes(4), 0)
-        for serial, flags in ((1, messages.INTRODUCE), (2, messages.ANSWER))
-    ]
-    down = [messages.encode(HANDSHAKE[0]), messages.encode(messages.Proof(hub.proof))]
-    down += [hub.seal(messages.encode(view)) for view in views]
-    for frame in down:
-        handset.receive(handset.cable, frame, 1000)
-    handset.step(1000)
-    handset.contacts.edge(buttons.READY, True, 2000)
-    handset.step(2000)
-    return {"down": [f.hex() for f in down], "up": [f.hex() for f in handset.cable.outgoing]}
-
-
-def test_todays_handset_understands_the_released_hub():
-    released = pinned("frames", frames_from_a_handset())
-    handset = Handset(Credentials(ID, "Ada", KEY), lambda size: HANDSET_NONCE[:size])
-    for frame in released["down"]:
-        handset.receive(handset.cable, bytes.fromhex(frame), 1000)
-    handset.step(1000)
-    assert handset.face.text == b"JOIN"
-    assert [frame.hex() for frame in handset.cable.outgoing][:2] == released["up"][:2]
-
-
-def test_todays_hub_seats_a_released_handset(monkeypatch):
-    monkeypatch.setattr(secrets, "token_bytes", lambda size: HUB_NONCE)
-    released, table, sent = pinned("frames", frames_from_a_handset()), SimulatedTable(), []
-    table.switchboard.simulated_keys.put(ID, KEY)
-    table.run(1)
-    connection = table.switchboard.connect(USB, sent.append, tuple, simulated=True)
-    for frame in released["up"]:
-        connection.receive(bytes.fromhex(frame), table.scheduler.now)
-    table.run(0.6)
-    assert [frame.hex() for frame in sent][:2] == released["down"][:2]
-    assert table.view["seats"][0]["player"]["name"] == "Ada"
+def test_a_released_handset_is_greeted_so_that_it_shows_updt_and_the_screen_says_what_to_do():
+    """It compares the second byte of a Hello with its own version, and answers all the same."""
+    table, sent = SimulatedTable(), []
+    released = {way: bytes.fromhex(frames[0]) for way, frames in pinned("frames", None).items()}
+    connection = table.switchboard.connect(BLE, sent.append, tuple, simulated=True)
+    assert (sent[0][0], sent[0][1]) == (released["down"][0], released["down"][1] + 1)
+    connection.receive(released["up"], table.scheduler.now)
+    table.run(0.5)
+    assert "kemps flash" in table.view["notices"]["other_version"]
 
 
 def test_the_hubs_keys(home):

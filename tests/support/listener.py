@@ -54,6 +54,20 @@ class Listener:
         """Waits for a connection."""
         return until(lambda: (line := self.link(board)) is not instead_of and line)
 
+    def pair(self, board):
+        """As people do it: READY is held, the codes are compared, and both sides agree."""
+        board.shows("PAIR")
+        until(lambda: "hold its READY" in self.notices)
+        board.hold("ready")
+        board.skip(0.1)
+        board.skip(2)
+        (code,) = until(lambda: self.switchboard.pairing_codes)
+        board.shows(code)
+        board.release("ready")
+        board.press("ready", at=board.now + 0.1)
+        self._realtime.run_from_thread(lambda: self.switchboard.answer_pairing(code, admit=True))
+        return self.joined(board)
+
     def buttons(self, board):
         ours = board.handset_id.hex()
         return [NAMES[press.button] for press in self.presses if press.handset == ours]

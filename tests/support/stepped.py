@@ -95,7 +95,7 @@ class HandPlayedHub:
         self._board = board
         self._view = View(0, 0, 0, self.BEAT_MS, b"    ", bytes(4), 0)
         board.run_until(lambda: board.frames)  # it announces itself
-        board.send(encode(Hello(VERSION, bytes(8))))
+        board.send(encode(Hello(VERSION, bytes(8), b"en")))
         board.run(0.1)
         said = [decode(frame, messages.HANDSHAKE) for frame in board.frames]
         (identity,) = [message for message in said if isinstance(message, Identity)]

@@ -232,7 +232,7 @@ def test_a_stranger_on_the_air_cannot_pair_its_way_into_a_seat():
     table.run(2)
     stranger = VirtualHandset(table.switchboard, me.id, Random(9), kind=BLE, paired=False)
     table.run(1)
-    stranger.logic.radio.pair()
+    stranger.press(buttons.READY, 3_000_000)
     table.run(2)
     assert table.switchboard.simulated_keys.get(me.id) == me.key
     assert stranger.panel.text == "SCAN"

@@ -6,7 +6,7 @@ from collections import deque
 import machine
 import micropython
 
-from kemps_core.protocol import SERVICE_UUID, TO_HANDSET_UUID, TO_HUB_UUID
+from kemps_core.protocol import LONGEST_FRAME, SERVICE_UUID, TO_HANDSET_UUID, TO_HUB_UUID
 from kemps_core.protocol.ticks import since
 from kemps_handset.drivers.clock import ticks
 from kemps_handset.links.usb import CTRL_C
@@ -22,6 +22,8 @@ _CONNECT = 1
 _DISCONNECT = 2
 _WRITE = 3
 _FORGOTTEN = 8  # how BTstack reports the end of a connection that it has no record of
+_MTU = 21
+_ATT_HEADER = 3
 _WRITE_NO_RESPONSE = 0x04
 _NOTIFY = 0x10
 _ADVERT_US = 30_000  # Linux needs two adverts to connect, so this sets how soon a link is back
@@ -77,6 +79,7 @@ class BleLink:
         )
         handles = self._ble.gatts_register_services(((service, characteristics),))
         self._incoming, self._outgoing = handles[0]
+        self._ble.gatts_set_buffer(self._incoming, LONGEST_FRAME)  # or a write is cut at 20 bytes
         self._ble.irq(self._queue_event)
         self._first_heap = self._heap = _free_heap()
 
@@ -91,6 +94,8 @@ class BleLink:
                 self._connection = value
                 self._new_link_at = at
                 self._session.opened(at)
+            elif event == _MTU:
+                self._session.longest_frame = min(value - _ATT_HEADER, LONGEST_FRAME)
             else:
                 self._disconnected()
         if self._new_link_at is not None and since(self._new_link_at, ticks()) > _SHORT_LINK_US:
@@ -156,6 +161,8 @@ class BleLink:
                 # Read it here: the next write replaces it.
                 if data[1] == self._incoming and len(self._events) < _MAX_QUEUED_WRITES:
                     self._events.append((event, self._ble.gatts_read(self._incoming), at))
+            elif event == _MTU:
+                self._events.append((event, data[1], at))
             elif event in (_CONNECT, _DISCONNECT, _FORGOTTEN):
                 self._events.append((event, data[0], at))
         except (OSError, MemoryError):

@@ -1,6 +1,6 @@
 """What the handset's holder sees and feels."""
 
-from kemps_core.protocol.face import AMBER, BLUE, DARK, PATTERNS, RED, SILENT
+from kemps_core.protocol.face import AMBER, BLUE, DARK, GREEN, PATTERNS, RED, SILENT
 from kemps_core.protocol.messages import BLINK, IN_HAND, View
 from kemps_core.protocol.ticks import since
 
@@ -8,6 +8,7 @@ FRAME_US = 1 << 18  # animations step on a bit of the clock, which needs no stat
 _VOID_US = 700_000
 _SWEEP = [bytes([BLUE if led == lit else 0 for led in range(4)]) for lit in range(4)]
 _ALL_AMBER = bytes([AMBER] * 4)
+_ALL_GREEN = bytes([GREEN] * 4)
 _ALL_RED = bytes([RED] * 4)
 
 
@@ -36,6 +37,11 @@ class Presenter:
 
     def show_request(self, text: bytes, now: int) -> None:
         self._show(text, _ALL_AMBER, True, now, False)
+        self.animated = True
+
+    def show_code(self, code: bytes, agreed: bool, now: int) -> None:
+        """Of a pairing. It is empty until the keys have been exchanged."""
+        self._show(code or b"----", _ALL_GREEN if agreed else _ALL_AMBER, False, now, False)
         self.animated = True
 
     def _show(self, text: bytes, leds: bytes, blink: bool, now: int, battery_low: bool) -> None:

@@ -4,9 +4,11 @@ from kemps_core.protocol import buttons
 from kemps_core.protocol.messages import (
     ANSWER,
     BATTERY_STEP_MV,
+    ECHOING,
     IN_HAND,
     INTRODUCE,
     LOW_BATTERY_MV,
+    WANTS_PAGE,
     Aim,
     Beat,
     Info,
@@ -20,6 +22,7 @@ from kemps_handset.logic.face import FRAME_US, Haptics, Presenter
 from kemps_handset.logic.outbox import RESEND_US, Outbox
 from kemps_handset.logic.pacer import Pacer
 from kemps_handset.logic.session import Credentials, Session
+from kemps_handset.logic.sheet import Sheet
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,6 +31,7 @@ if TYPE_CHECKING:
 PAIR_HOLD_US = 2_000_000
 _STALLED_US = 1_000_000  # without a view for so long, stop piling frames onto the link
 _LOST_US = 2_500_000  # by now the hub has paused the game
+_MOST_RIDERS = 2  # presses that wait for a beat; a hammered SIGNAL must not hold up a call
 
 
 class Handset:
@@ -45,6 +49,8 @@ class Handset:
         self.cable = Session(credentials, random, cable=True)
         self.contacts = Debouncer(self._changed, held)
         self.outbox = Outbox()
+        self.sheet = Sheet()
+        self.takes_pages = False  # it has a display for them
         self.face = Presenter()
         self.haptics = Haptics()
         self._boot = int.from_bytes(random(4), "little")
@@ -57,6 +63,7 @@ class Handset:
         self._view_at = 0
         self._echo: tuple[int, int] | None = None
         self._answer = False
+        self._rider_waited = False
 
     def measure_battery(self, millivolts: int) -> None:
         if not (self.in_hand and self._view) and not self.haptics.playing:
@@ -66,11 +73,16 @@ class Handset:
         message = session.receive(frame, at)
         if message is None or session is not self._session():
             return
-        self._echo = self._echo or (message.serial, at)
-        if isinstance(message, Aim):
+        if session.skipped:
+            self.sheet.whole = False
+        if isinstance(message, View):
+            self._echo = self._echo or (message.serial, at)
+            self._obey(session, message, at)
+        elif isinstance(message, Aim):
+            self._echo = self._echo or (message.serial, at)
             self._pacer.aim(message, at)
         else:
-            self._obey(session, message, at)
+            self.sheet.receive(message)
 
     def sent(self, at: int) -> None:
         """The link has just handed over a frame. The hub is told how long a beat takes to leave."""
@@ -78,9 +90,12 @@ class Handset:
 
     def _obey(self, session: Session, view: View, at: int) -> None:
         if view.flags & INTRODUCE:
-            session.send(Info(self._boot, self.outbox.first, *VERSION))
+            major, minor, patch = VERSION
+            first, longest = self.outbox.first, session.longest_frame
+            session.send(Info(self._boot, first, major, minor, patch, longest))
             session.send(Name(self.credentials.name.encode()))
             self.outbox.rewind()
+            self.sheet.clear()
             self.haptics.forget()
             self._pacer.forget()
             self._echo = (view.serial, at)
@@ -95,17 +110,21 @@ class Handset:
     def step(self, now: int) -> int:
         """Does what is due. Returns how long it can be left alone if nothing comes in."""
         self.contacts.settle(now)
-        self.radio.step(now)
-        self.cable.step(now)
+        answering = self._ready_since is not None
+        self.radio.step(now, answering)
+        self.cable.step(now, answering)
         if self.cable.proven and self.radio.open:
             self.radio.drop()
         if self._view and since(self._view_at, now) > _LOST_US:
             self._view = None
+            self.sheet.clear()
             self.haptics.forget()
 
         session = self._session()
         if session and self._view:
+            unveiling = self.sheet.unveil(now)
             idle = self._speak(session, self._view, now)
+            idle = min(idle, unveiling or idle)
         else:
             idle = self._search(now)
         if self.face.animated:
@@ -117,6 +136,11 @@ class Handset:
     def _session(self) -> "Session | None":
         return self.cable if self.cable.proven else self.radio if self.radio.proven else None
 
+    def _unpaired(self) -> Session:
+        """The link on which a pairing is offered or under way, if there is one."""
+        cable = self.cable
+        return cable if cable.pairing or (cable.invited and not self.radio.pairing) else self.radio
+
     def _battery_low(self) -> bool:
         return 0 < self._battery_mv < LOW_BATTERY_MV
 
@@ -127,19 +151,31 @@ class Handset:
             self._ready_since = at if down else None
         if not down and button != buttons.SIGNAL:
             return  # only SIGNAL means something by its length
+        session = self._unpaired()
+        if session.pairing and not self._view:
+            if button == buttons.READY:
+                self._ready_since = None
+                session.agree()
+            elif button == buttons.STOP:
+                session.drop()
+            return
         queued = self._view is not None and self.outbox.add(at, button, held)
         if down and not queued and self.in_hand:
             self.face.void(at)
 
     def _search(self, now: int) -> int:
         self.outbox.expire(now)
+        session = self._unpaired()
         if self.radio.other_version or self.cable.other_version:
             self.face.show_request(b"UPDT", now)
-        elif self.radio.invited:
+        elif session.pairing:
+            code = session.pairing.code
+            self.face.show_code(code.encode(), session.pairing.agreed, now)
+        elif session.invited:
             self.face.show_request(b"PAIR", now)
             if self._ready_since is not None and since(self._ready_since, now) >= PAIR_HOLD_US:
                 self._ready_since = None
-                self.radio.pair()
+                session.pair(now)
         else:
             self.face.show_searching(self._battery_low(), now)
         return FRAME_US
@@ -148,10 +184,12 @@ class Handset:
         self.face.show_view(view, self._battery_low(), now)
         if view.flags & INTRODUCE:
             return _STALLED_US
-        press = self.outbox.next_to_send(now)
-        while press:
-            session.send(press)
-            press = self.outbox.next_to_send(now)
+        # On the air SIGNAL adds no frame, which could be counted. It takes the place of a beat.
+        outbox = self.outbox
+        public = outbox.release(now)
+        riders = _MOST_RIDERS if view.beat_ms and not session.cable else 0
+        for _ in range(max(public, outbox.unsent - riders)):
+            session.send(outbox.take(now))
 
         pacer, stalled = self._pacer, since(self._view_at, now) > _STALLED_US
         left = pacer.left(now, stalled)
@@ -159,12 +197,20 @@ class Handset:
             self._beat(session, now)
             pacer.beat(now, view.beat_ms)
             left = pacer.left(now, stalled)
-        return min(left, RESEND_US) if self.outbox.waiting else left
+        return min(left, RESEND_US) if outbox.waiting else left
 
     def _beat(self, session: Session, now: int) -> None:
+        self._answer = False
+        if self.outbox.unsent and (self._rider_waited or not self._echo):
+            self._rider_waited = False
+            session.send(self.outbox.take(now))
+            return
+        self._rider_waited = self.outbox.unsent > 0
         serial, echo_at = self._echo or (0, 0)
         battery = min(255, self._battery_mv // BATTERY_STEP_MV)
-        echoing, seal = self._echo is not None, self._pacer.seal
-        session.send(Beat(now, self.outbox.total, battery, serial, echo_at, echoing, seal))
+        flags = ECHOING if self._echo else 0
+        if self.takes_pages and not self.sheet.whole:
+            flags |= WANTS_PAGE
+        total, seal = self.outbox.total, self._pacer.seal
+        session.send(Beat(now, total, battery, serial, echo_at, flags, seal))
         self._echo = None
-        self._answer = False

@@ -8,7 +8,6 @@ from kemps_core.protocol.lines import to_line
 from kemps_core.protocol.messages import ID_SIZE, IN_HAND, Hello, Proof, View, encode
 from kemps_core.protocol.ticks import since
 from kemps_handset.boards import Board
-from kemps_handset.drivers import cipher
 from kemps_handset.drivers.clock import ticks
 from kemps_handset.links.usb import UsbLink
 from kemps_handset.logic.handset import Handset
@@ -24,11 +23,10 @@ _VIEWS, _BEATS = 9, 75
 
 
 def measure_load(board: Board) -> Step:
-    quick = cipher.install()
     key, handset_id, nonce = bytes(KEY_SIZE), bytes(ID_SIZE), bytes(NONCE_SIZE)
     handset = Handset(Credentials(handset_id, "", key), bytes)
     hub, usb = Channel(key, handset_id, nonce, nonce, hub=True), UsbLink(handset, board)
-    for message in (Hello(VERSION, nonce), Proof(hub.proof)):
+    for message in (Hello(VERSION, nonce, b"en"), Proof(hub.proof)):
         handset.receive(handset.cable, encode(message), ticks())
     line = to_line(hub.seal(encode(View(0, 0, IN_HAND, 20, b"88K3", bytes(4), 0))))
 
@@ -48,8 +46,7 @@ def measure_load(board: Board) -> Step:
         f"A beat takes {beat_us / 1000:.1f} ms and {beat_bytes} bytes, and a view by cable "
         f"{view_us / 1000:.1f} ms and {view_bytes} bytes. A second of play takes "
         f"{(_VIEWS * view_us + _BEATS * beat_us) // 1000} ms and {per_second} bytes. A collection "
-        f"takes {collect_us / 1000:.1f} ms, and {gc.mem_free() // 1024} KB are free."
-        + ("" if quick else " The quick cipher is wrong on this processor, so it is not used."),
+        f"takes {collect_us / 1000:.1f} ms, and {gc.mem_free() // 1024} KB are free.",
     )
 
 

@@ -167,7 +167,7 @@ def _why_not(connection: Connection | None) -> Finding:
     if connection.state is State.OTHER_VERSION:
         detail = f"It speaks protocol {connection.version}, and this hub {VERSION}."
         return Finding("firmware", "problem", detail, connection.version_remedy)
-    remedy = "If it is yours, start `kemps play`, and hold READY when it shows PAIR, or plug it in."
+    remedy = "If it is yours, run `kemps flash`, or start `kemps play` and do as its display says."
     return Finding("pairing", "note", "It is not paired with this computer.", remedy)
 
 

@@ -180,7 +180,8 @@ def _set_aside(repl: Repl, name: str, on_board: BoardFiles, report: Report) -> N
 
 def _pair(repl: Repl, keyring: Keyring, report: Report) -> None:
     """A key that the handset has is kept, so any other hub that knows it still does."""
-    repl.run("from kemps_handset import app, settings")
+    repl.run("from kemps_handset.heap import Compiling")
+    repl.run("with Compiling(): from kemps_handset import app, settings")
     handset_id, key = repl.evaluate("(app.handset_id(), settings.load_key())")
     if key is None:
         key = secrets.token_bytes(KEY_SIZE)

@@ -1,24 +1,38 @@
 """The hub's end of one link to a handset: the handshake, pairing, and then sealed frames."""
 
+import math
 import secrets
 from collections.abc import Callable
 from enum import Enum
 from typing import Protocol
 
+from kemps.handsets.pairing import Pairing
 from kemps.handsets.remote import Link, Remote
 from kemps.support.limits import RateLimit
 from kemps.timing.link_kinds import LinkKind
 from kemps.timing.scheduler import MS, SECOND, Alarm, Scheduler
 from kemps_core.protocol import VERSION, BadFrame, messages
 from kemps_core.protocol.channel import NONCE_SIZE, Channel, is_sealed
-from kemps_core.protocol.messages import Aim, Hello, Here, Identity, Invite, Key, Proof, View
+from kemps_core.protocol.messages import (
+    Agree,
+    Commit,
+    HalfKey,
+    Hello,
+    Here,
+    Identity,
+    Invite,
+    Proof,
+)
+from kemps_core.protocol.pairing import PUBLIC_KEY_SIZE, halves
 
 MAX_FRAMES_PER_SECOND = 200
 MAX_BAD_FRAMES_PER_SECOND = 5
 
 _RETRY = 1500 * MS
 _HANDSHAKE_LIMIT = 6 * SECOND
-_PAIRING_LIMIT = 30 * SECOND
+# Both are longer than a handset waits, since only it knows whether READY is being held.
+_INVITATION_LIMIT = 40 * SECOND
+_PAIRING_LIMIT = 125 * SECOND
 
 
 class State(Enum):
@@ -31,6 +45,8 @@ class State(Enum):
 
 class Exchange(Protocol):
     """What a connection needs from the switchboard."""
+
+    language: str
 
     def key_for(self, connection: "Connection") -> bytes | None: ...
 
@@ -60,6 +76,7 @@ class Connection(Link):
         self.handset_id = b""
         self.version = VERSION
         self.remote: Remote | None = None
+        self.pairing: Pairing | None = None  # while it is UNPAIRED
         self.ask_directly: Callable[[], int | None] = lambda: None  # for `presses_made`
         self._exchange = exchange
         self._scheduler = scheduler
@@ -80,8 +97,18 @@ class Connection(Link):
 
     def greet(self) -> None:
         self._nonce = secrets.token_bytes(NONCE_SIZE)
-        self._channel = None
-        self._enter(State.GREETING, Hello(VERSION, self._nonce))
+        self._channel = self.pairing = None
+        self._say_hello()
+
+    def answer(self, *, admit: bool) -> None:
+        """The table's answer to the code of a pairing."""
+        if self.pairing and admit:
+            self.pairing.admitted = True
+            self._finish_pairing(self.pairing)
+        elif self.kind.on_the_air:
+            self.close()
+        else:
+            self._start_over()
 
     def receive(self, frame: bytes, arrived: int) -> None:
         """`arrived` is the hub's clock, read as soon as the frame came in."""
@@ -105,12 +132,12 @@ class Connection(Link):
             if not self._bad_frame_rate.allows(arrived):
                 self.close()
 
-    def send(self, view: View | Aim) -> None:
-        if self._channel:
-            self._send(self._channel.seal(messages.encode(view)))
+    def send(self, view: messages.View) -> None:
+        self.send_to_board(view)
 
-    def aim(self, aim: Aim) -> None:
-        self.send(aim)
+    def send_to_board(self, message: "messages.FromHub") -> None:
+        if self._channel:
+            self._send(self._channel.seal(messages.encode(message)))
 
     def presses_made(self) -> int | None:
         return self.ask_directly()
@@ -130,9 +157,13 @@ class Connection(Link):
         self._exchange.changed(self)
 
     def _shake_hands(self, message: "messages.Message") -> None:
-        if self.remote:
-            if isinstance(message, Here) and not self.kind.on_the_air:
-                self._start_over(self.remote)
+        if isinstance(message, Here):
+            if self.state in (State.PROVEN, State.UNPAIRED) and not self.kind.on_the_air:
+                self._start_over()
+        elif self.remote:
+            return
+        elif self.pairing:
+            self._pair(self.pairing, message)
         elif isinstance(message, Identity):
             self._challenge(message)
         elif isinstance(message, Proof) and self._channel and self._channel.accepts(message.proof):
@@ -140,9 +171,26 @@ class Connection(Link):
             self.state = State.PROVEN
             self.remote = self._exchange.proven(self, self._new_key)
             self.remote.attach(self)
-        elif isinstance(message, Key) and self._inviting():
-            self._new_key = message.key
+        elif isinstance(message, Commit) and self._inviting():
+            self._started = self._scheduler.now
+            private_key = secrets.token_bytes(PUBLIC_KEY_SIZE)
+            self.pairing = Pairing(self.handset_id, message.commitment, private_key)
+            for half in halves(self.pairing.public_key):
+                self._enter(State.UNPAIRED, half)
+
+    def _pair(self, pairing: Pairing, message: "messages.Message") -> None:
+        if isinstance(message, HalfKey):
+            pairing.hear(message)
+        elif isinstance(message, Agree):
+            pairing.agreed = True
+        self._finish_pairing(pairing)
+
+    def _finish_pairing(self, pairing: Pairing) -> None:
+        if pairing.key and pairing.agreed and pairing.admitted and self._inviting():
+            self._new_key = pairing.key
+            self._started = self._scheduler.now
             self.greet()
+        self._exchange.changed(self)
 
     def _hear_of_version(self, version: int) -> None:
         """Noise on a cable can look like any short frame, but will not say the same twice."""
@@ -150,9 +198,10 @@ class Connection(Link):
         if confirmed:
             self._enter(State.OTHER_VERSION)
 
-    def _start_over(self, remote: Remote) -> None:
-        """The handset has rebooted, on a cable that stayed in."""
-        remote.detach(self)
+    def _start_over(self) -> None:
+        """On a cable that stays in: the handset has rebooted, or a pairing is off."""
+        if self.remote:
+            self.remote.detach(self)
         self.remote = self._new_key = None
         self._started = self._scheduler.now
         self.greet()
@@ -176,13 +225,26 @@ class Connection(Link):
         self._enter(State.UNPAIRED, Invite() if self._exchange.may_pair(self) else None)
 
     def _try_again(self) -> None:
-        limit = _PAIRING_LIMIT if self._new_key or self._inviting() else _HANDSHAKE_LIMIT
-        if self._scheduler.now - self._started >= limit or self.state is State.OTHER_VERSION:
+        if self._scheduler.now - self._started >= self._patience():
             self.close()
         elif self.state is State.GREETING:
-            self._enter(State.GREETING, Hello(VERSION, self._nonce))
+            self._say_hello()
+        elif self.pairing:
+            self._enter(State.UNPAIRED)
         else:
             self._invite()  # a slow proof is still accepted
+
+    def _patience(self) -> float:
+        if self.state is State.OTHER_VERSION:
+            return 0
+        if not self._inviting():
+            return _HANDSHAKE_LIMIT
+        if self.pairing:
+            return _PAIRING_LIMIT
+        return _INVITATION_LIMIT if self.kind.on_the_air else math.inf
+
+    def _say_hello(self) -> None:
+        self._enter(State.GREETING, Hello(VERSION, self._nonce, self._exchange.language.encode()))
 
     def _enter(self, state: State, message: "messages.Message | None" = None) -> None:
         self.state = state

@@ -5,14 +5,15 @@ from random import Random
 from typing import Protocol
 
 from kemps.handsets.face import Face
+from kemps.handsets.pager import Pager
 from kemps.support.limits import RateLimit
 from kemps.support.text import printable
 from kemps.timing.arbiter import StampedPress
 from kemps.timing.clock import ClockMap, Probe
 from kemps.timing.link_kinds import VIRTUAL, LinkKind
 from kemps.timing.scheduler import MS, SECOND, Alarm, Scheduler
-from kemps_core.protocol import buttons, messages, ticks
-from kemps_core.protocol.messages import Aim, Beat, Info, Name, Press, View
+from kemps_core.protocol import LONGEST_FRAME, SHORT_FRAME, buttons, messages, ticks
+from kemps_core.protocol.messages import Aim, Beat, Info, More, Name, Page, Press, View
 
 QUIET_AFTER = 500 * MS
 MISSING_AFTER = 1500 * MS
@@ -37,8 +38,8 @@ class Link(Protocol):
 
     def close(self) -> None: ...
 
-    def aim(self, aim: Aim) -> None:
-        """Only a link with connection events has a use for it."""
+    def send_to_board(self, message: Aim | Page | More) -> None:
+        """A phone has no use for these."""
 
     def presses_made(self) -> int | None:
         """What a beat would say now, if the handset is in this process and can just be asked."""
@@ -74,6 +75,8 @@ class Remote:
         self.clock = ClockMap(VIRTUAL)
         self.vouched = 0
         self.heard_at = scheduler.now
+        self.buzz_unconfirmed = False  # it has echoed no view since the last buzz
+        self.pager = Pager(scheduler, self._send_page, self._to_ticks)
         self._scheduler = scheduler
         self._rng = rng
         self._listener = listener
@@ -86,6 +89,7 @@ class Remote:
 
         self._face = Face("")
         self._buzz = 0
+        self._buzzed_views: set[int] = set()  # their serials
         self._serial = 0
         self._sent = [Probe(0)] * 256  # by serial
         self._aim_due: int | None = None  # None while its beats are not aimed
@@ -94,7 +98,7 @@ class Remote:
 
         self._boot: int | None = None
         self._introduced = False
-        self._expected = self._acknowledged = 0
+        self._expected = self._unacknowledged = 0
         self._ticks_ahead: int | None = None
 
     @property
@@ -120,6 +124,7 @@ class Remote:
         if self._boot is None:
             self.clock = ClockMap(link.kind)
         self._introduced = False
+        self.pager.stop()
         self.heard_at = self._scheduler.now
         self._send_probe()
 
@@ -127,6 +132,7 @@ class Remote:
         if link is self.link:
             self.link = None
             self._introduced = False
+            self.pager.stop()
 
     def show(self, face: Face) -> None:
         if face != self._face:
@@ -134,8 +140,11 @@ class Remote:
             self._send_view()
 
     def buzz(self, pattern: int) -> None:
+        """On the air it goes with the next view: a frame of its own could be counted."""
         self._buzz = (self._buzz + 0x10) & 0xF0 | pattern
-        self._send_view()
+        self.buzz_unconfirmed, self._buzzed_views = True, set()
+        if not self.kind.on_the_air:
+            self._send_view()
 
     def poll(self, after: int) -> None:
         """Asks a handset that keeps quiet otherwise to vouch past a time."""
@@ -175,6 +184,8 @@ class Remote:
         self._boot = info.boot
         self.firmware = f"{info.major}.{info.minor}.{info.patch}"
         self._introduced = True
+        longest_frame = max(SHORT_FRAME, min(info.longest_frame, LONGEST_FRAME))
+        self.pager.start(longest_frame, paced=self.link.kind.on_the_air)
         self._send_view(messages.ANSWER)
 
     def _hear(self, message: Beat | Press, arrived: int) -> None:
@@ -185,18 +196,22 @@ class Remote:
         clock.heard(sent, arrived)
         if isinstance(message, Beat):
             self.battery_mv = message.battery * messages.BATTERY_STEP_MV
-            if message.echoing:
+            if message.flags & messages.ECHOING:
                 self._echoed_at = arrived
+                self.buzz_unconfirmed &= message.echo not in self._buzzed_views
                 received = sent + ticks.since(message.now, message.echo_at)
                 probe = self._sent[message.echo]
                 clock.echoed(probe.at, received, probe.aimed)
+            if message.flags & messages.WANTS_PAGE and clock.ready:
+                self.pager.send_whole()
         elif message.number == self._expected and clock.ready:
             self._expected = (self._expected + 1) & 0xFF
+            self._unacknowledged += message.button != buttons.SIGNAL or not clock.kind.on_the_air
             self._take(message, clock.to_hub(sent + ticks.since(message.now, message.at)), arrived)
         if message.presses == self._expected and clock.ready:
             vouched = min(arrived, clock.to_hub(sent)) - clock.kind.touch_lag
             self.vouched = max(self.vouched, vouched)
-        if (self._expected - self._acknowledged) & 0xFF >= _ACKNOWLEDGE_EVERY:
+        if self._unacknowledged >= _ACKNOWLEDGE_EVERY:
             self._send_view()
         self._listener.on_vouch()
 
@@ -237,6 +252,14 @@ class Remote:
         self._ticks_ahead = unwrapped - arrived
         return unwrapped
 
+    def _to_ticks(self, hub_time: int) -> int:
+        guess = hub_time + (self._ticks_ahead or 0)
+        return (guess + hub_time - self.clock.to_hub(guess)) & ticks.MASK
+
+    def _send_page(self, message: Page | More) -> None:
+        if self.link:
+            self.link.send_to_board(message)
+
     def _send_probe(self) -> None:
         if not self.link:
             return
@@ -267,7 +290,7 @@ class Remote:
             return False
         at, period, scout, spread = aiming or (0, 0, 0, 0)
         serial = self._next_serial(aimed)
-        link.aim(Aim(serial, at & ticks.MASK, period, min(scout, 0xFFFF), spread))
+        link.send_to_board(Aim(serial, at & ticks.MASK, period, min(scout, 0xFFFF), spread))
         return True
 
     def _next_serial(self, aimed: bool) -> int:
@@ -284,6 +307,8 @@ class Remote:
             flags |= messages.INTRODUCE
         beat_ms = 0 if self.link.kind.instant else min(255, self.clock.beat_period_us // MS)
         serial = self._next_serial(aimed)
-        self._acknowledged = self._expected
+        self._unacknowledged = 0
+        if self.buzz_unconfirmed:
+            self._buzzed_views.add(serial)
         text = face.text.ljust(4).encode("ascii")
         self.link.send(View(serial, self._expected, flags, beat_ms, text, face.leds, self._buzz))

@@ -42,6 +42,7 @@ class Switchboard:
         self.notices = Notices()
         self.simulated_keys = Keyring()
         self.pairing_open = False
+        self.language = "en"  # for what a handset says by itself
         self.seated: Container[str] = ()
         self.on_press: Callable[[StampedPress], None] = lambda press: None
         self.on_void: Callable[[str], None] = lambda handset: None
@@ -50,7 +51,7 @@ class Switchboard:
         self._rng = rng
         self._new_clock = new_clock
         self._computer = Computer()
-        self._connections: set[Connection] = set()
+        self._connections: list[Connection] = []
         self._notice_ends: dict[str, Alarm] = {}
 
     def connect(
@@ -66,7 +67,7 @@ class Switchboard:
         if len(self._connections) >= MAX_CONNECTIONS:
             connection.close()
         else:
-            self._connections.add(connection)
+            self._connections.append(connection)
             connection.greet()
         return connection
 
@@ -80,6 +81,18 @@ class Switchboard:
                 lambda kind: self._new_clock(kind, self._computer),
             )
         return self.remotes[handset_id]
+
+    @property
+    def pairing_codes(self) -> tuple[str, ...]:
+        """Of the new handsets that wait for someone at this table to let them in."""
+        return tuple(self._knocking())
+
+    def answer_pairing(self, code: str, *, admit: bool) -> None:
+        """Raises UserError if no handset waits with that code."""
+        connection = self._knocking().get(code.strip().upper())
+        if not connection:
+            raise UserError("No handset is waiting with that code. Hold its READY to try again.")
+        connection.answer(admit=admit)
 
     def forget_departed(self) -> None:
         long_ago = self.scheduler.now - _FORGET_AFTER
@@ -116,7 +129,8 @@ class Switchboard:
         handset = self._id(connection)
         if handset in self.remotes and self.remotes[handset].present:
             return False
-        return connection.kind.pairs_unasked or (self.pairing_open and handset not in self.seated)
+        cabled = connection.kind.on_a_board and not connection.kind.on_the_air
+        return cabled or (self.pairing_open and handset not in self.seated)
 
     def proven(self, connection: Connection, new_key: bytes | None) -> Remote:
         if new_key:
@@ -129,16 +143,30 @@ class Switchboard:
 
     def changed(self, connection: Connection) -> None:
         if connection.closed:
-            self._connections.discard(connection)
+            self._connections = [other for other in self._connections if other is not connection]
         elif connection.state is State.OTHER_VERSION:
             versions = {"its": connection.version, "ours": VERSION}
             cause = phrase("A handset speaks protocol {its}, and this hub {ours}.", **versions)
             self.mention("other_version", joined(cause, connection.version_remedy))
-        waiting = (c.kind.on_the_air for c in self._connections if c.state is State.UNPAIRED)
-        if self.pairing_open and any(waiting):
-            self.notices.post("pairing", "A new handset shows PAIR: hold its READY for 2 seconds.")
+        self._tell_of_pairing()
+
+    def _tell_of_pairing(self) -> None:
+        """The code stays on the screen until both sides have compared it."""
+        unpaired = [c for c in self._connections if c.state is State.UNPAIRED and self.may_pair(c)]
+        if codes := [c.pairing.code for c in unpaired if c.pairing and c.pairing.code]:
+            code = " / ".join(codes)
+            ask = phrase(
+                "If the new handset shows {code}, press its READY and let it in.", code=code
+            )
+            self.notices.post("pairing", ask)
+        elif unpaired:
+            self.notices.post("pairing", "A new handset is here: hold its READY for 2 seconds.")
         else:
             self.notices.withdraw("pairing")
+
+    def _knocking(self) -> dict[str, Connection]:
+        pairings = ((c.pairing, c) for c in self._connections if c.pairing)
+        return {pairing.code: c for pairing, c in pairings if pairing.code and not pairing.admitted}
 
     def _keys(self, connection: Connection) -> Keyring:
         return self.simulated_keys if connection.simulated else self._keyring

@@ -78,9 +78,9 @@ def _on_the_wire(
 ) -> "messages.Message":
     match message:
         case sockets.InfoMessage(boot, first):
-            return messages.Info(boot, first, 0, 0, 0)
+            return messages.Info(boot, first, 0, 0, 0, 0)
         case sockets.BeatMessage(now, presses, echo, echo_at):
-            echoing = echo is not None and echo_at is not None
-            return messages.Beat(now, presses, 0, echo or 0, echo_at or 0, echoing, 0)
+            flags = 0 if echo is None or echo_at is None else messages.ECHOING
+            return messages.Beat(now, presses, 0, echo or 0, echo_at or 0, flags, 0)
         case sockets.PressMessage(now, presses, number, at, button, held):
             return messages.Press(now, presses, number, at, button, held)

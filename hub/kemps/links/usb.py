@@ -22,12 +22,12 @@ from kemps.support.tasks import Tasks
 from kemps.timing.link_kinds import USB
 from kemps.timing.realtime import Realtime
 from kemps.timing.scheduler import SECOND
-from kemps_core.protocol import MAX_FRAME
+from kemps_core.protocol import SHORT_FRAME
 from kemps_core.protocol.channel import is_sealed
 from kemps_core.protocol.lines import LineReader, to_line
 from kemps_core.protocol.messages import Here, encode
 
-MAX_QUEUED_FRAMES = 8
+MAX_QUEUED_FRAMES = 48
 
 # In seconds.
 LISTEN = 1.5  # an idle handset announces itself three times in this
@@ -144,7 +144,7 @@ class SerialLink:
 
 def _from_a_handset(frame: bytes) -> bool:
     """One that was playing with a hub that has died is still sending it sealed frames."""
-    return frame == _HERE or (len(frame) == MAX_FRAME and is_sealed(frame))
+    return frame == _HERE or (len(frame) == SHORT_FRAME and is_sealed(frame))
 
 
 MICROPYTHON_ON_A_PICO = (0x2E8A, 0x0005)

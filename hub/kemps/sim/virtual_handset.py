@@ -19,6 +19,7 @@ from kemps.sim.link_model import (
 from kemps.sim.profiles import Profile
 from kemps.timing.link_kinds import BLE, VIRTUAL, LinkKind
 from kemps.timing.scheduler import MS, Alarm, Scheduler
+from kemps_core.protocol import LONGEST_FRAME, SHORT_FRAME
 from kemps_core.protocol.channel import KEY_SIZE
 from kemps_handset.logic.handset import Handset
 from kemps_handset.logic.session import Credentials, Session
@@ -50,6 +51,7 @@ class VirtualHandset:
         link: LinkDelays | None = None,
         crystal: Crystal | None = None,
         paired: bool = True,
+        keyless: bool = False,
         radio: LinkModel | None = None,
         seal: int = 0,
         scheduler: Scheduler | None = None,
@@ -62,7 +64,10 @@ class VirtualHandset:
         self.kind = kind
         self.link = link or IdealLink()
         self.crystal = crystal or Crystal(rng)
-        self.credentials = Credentials(handset_id, name, rng.randbytes(KEY_SIZE))
+        self.credentials = Credentials(
+            handset_id, name, None if keyless else rng.randbytes(KEY_SIZE)
+        )
+        self.longest_frame = SHORT_FRAME if radio else LONGEST_FRAME
         self.panel = Panel("", bytes(4), False, False, False)
         self.on_change: Callable[[Panel], None] = lambda panel: None
         # What is delivered in place of a frame: interference may lose some, or add some.
@@ -101,6 +106,7 @@ class VirtualHandset:
                 self._dropped = False
                 self._supervise()
             self._session.opened(self._ticks())
+            self._session.longest_frame = self.longest_frame
             self.connection = self.switchboard.connect(
                 self.kind, self._to_handset, self._hung_up, simulated=True
             )

@@ -1,83 +1,74 @@
 """One connection's keys: proves the shared key, then seals and opens frames.
 
-A sealed frame is a counter (2 bytes), an encrypted message (14) and a tag (4): HMAC in
-counter mode, then HMAC over the result. All are the same length, whatever they say.
+A sealed frame is a counter (2 bytes), a message under AES-CCM, and its tag (4). A message is padded
+to fill a short frame, so only those of a page differ in length.
 """
 
+import sys
 from struct import pack
 
-from kemps_core.protocol import MAX_FRAME, VERSION, BadFrame
-from kemps_core.protocol.crypto import Hmac, hkdf, same
+from kemps_core.protocol import LONGEST_FRAME, SHORT_FRAME, VERSION, BadFrame
+from kemps_core.protocol.crypto import hkdf, same
+
+TYPE_CHECKING = False
+if TYPE_CHECKING or sys.implementation.name == "micropython":
+    from kemps_core.protocol.ccm import AESCCM, InvalidTag
+else:
+    from cryptography.exceptions import InvalidTag
+    from cryptography.hazmat.primitives.ciphers.aead import AESCCM
 
 KEY_SIZE = 16
 NONCE_SIZE = 8
-MESSAGE_SIZE = 14
+TAG_SIZE = 4
+OVERHEAD = 2 + TAG_SIZE
+SHORT_MESSAGE = SHORT_FRAME - OVERHEAD
 
-SEALED_BIT = 0x8000
-LOW_BITS = 0x7FFF  # of the counter; the high bits are implied, and covered by the tag
-TAG_AT = 2 + MESSAGE_SIZE
-TAG_SIZE = MAX_FRAME - TAG_AT
-
-_number = int.from_bytes
+_SEALED_BIT = 0x8000
+_LOW_BITS = 0x7FFF  # of the counter; the high bits are implied, and covered by the tag
 
 
 def is_sealed(frame: bytes) -> bool:
-    return len(frame) > 0 and frame[0] >= SEALED_BIT >> 8
+    return len(frame) > 0 and frame[0] >= _SEALED_BIT >> 8
 
 
-class Cipher:
-    """Seals and opens the frames that go one way."""
-
-    def __init__(self, stream_key: bytes, mac_key: bytes) -> None:
-        self._stream = Hmac(stream_key)
-        self._mac = Hmac(mac_key)
-
-    def seal(self, counter: int, message: bytes) -> bytes:
-        count = pack(">I", counter)
-        text = self._masked(count, message + bytes(MESSAGE_SIZE - len(message)))
-        return pack(">H14s4s", SEALED_BIT | counter & LOW_BITS, text, self._mac(count + text))
-
-    def open(self, counter: int, frame: bytes) -> "bytes | None":
-        """None if the tag is wrong. It is compared as one word, so the time tells nothing."""
-        count, text = pack(">I", counter), frame[2:TAG_AT]
-        if _number(frame[TAG_AT:], "big") ^ _number(self._mac(count + text)[:TAG_SIZE], "big"):
-            return None
-        return self._masked(count, text)
-
-    def _masked(self, count: bytes, text: bytes) -> bytes:
-        pad = self._stream(count)[:MESSAGE_SIZE]
-        return (_number(text, "big") ^ _number(pad, "big")).to_bytes(MESSAGE_SIZE, "big")
+def _nonce(counter: int) -> bytes:
+    return pack(">9sI", b"", counter)
 
 
 class Channel:
-    cipher = Cipher  # a board may put one of its own here
-
     def __init__(
         self, key: bytes, handset_id: bytes, hub_nonce: bytes, handset_nonce: bytes, *, hub: bool
     ) -> None:
-        def keys_of(end: bytes) -> "tuple[bytes, Cipher]":
+        def keys_of(end: bytes) -> "tuple[bytes, AESCCM]":
             context = b"kemps" + bytes([VERSION]) + handset_id + end
-            keys = hkdf(key, hub_nonce + handset_nonce, context, 3 * KEY_SIZE)
-            return keys[:KEY_SIZE], Channel.cipher(keys[KEY_SIZE:-KEY_SIZE], keys[-KEY_SIZE:])
+            keys = hkdf(key, hub_nonce + handset_nonce, context, 2 * KEY_SIZE)
+            return keys[:KEY_SIZE], AESCCM(keys[KEY_SIZE:], TAG_SIZE)
 
         self.proof, self._sending = keys_of(b"hub" if hub else b"handset")
         self._their_proof, self._receiving = keys_of(b"handset" if hub else b"hub")
         self._sent = self._expected = 0
+        self.skipped = False  # frames went missing just before the one that was last opened
 
     def accepts(self, proof: bytes) -> bool:
         return same(proof, self._their_proof)
 
     def seal(self, message: bytes) -> bytes:
+        counter = self._sent
         self._sent += 1
-        return self._sending.seal(self._sent - 1, message)
+        if len(message) < SHORT_MESSAGE:
+            message += bytes(SHORT_MESSAGE - len(message))
+        sealed = self._sending.encrypt(_nonce(counter), message, None)
+        return pack(">H", _SEALED_BIT | counter & _LOW_BITS) + sealed
 
     def open(self, frame: bytes) -> bytes:
         """Frames may be missing. A replayed one is read as a later one, so its tag is wrong."""
-        if len(frame) != MAX_FRAME or not is_sealed(frame):
+        if not (SHORT_FRAME <= len(frame) <= LONGEST_FRAME and is_sealed(frame)):
             raise BadFrame("not a sealed frame")
-        counter = self._expected + ((frame[0] << 8 | frame[1]) - self._expected & LOW_BITS)
-        message = self._receiving.open(counter, frame)
-        if message is None:
+        missing = (frame[0] << 8 | frame[1]) - self._expected & _LOW_BITS
+        try:
+            message = self._receiving.decrypt(_nonce(self._expected + missing), frame[2:], None)
+        except InvalidTag:
             raise BadFrame("wrong tag")
-        self._expected = counter + 1
+        self._expected += missing + 1
+        self.skipped = missing > 0
         return message

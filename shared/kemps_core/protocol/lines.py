@@ -5,10 +5,10 @@ Text keeps Ctrl-C off the wire, so mpremote can still use it to get in.
 
 from binascii import a2b_base64, b2a_base64
 
-from kemps_core.protocol import MAX_FRAME
+from kemps_core.protocol import LONGEST_FRAME
 
 START = b"~"
-LONGEST = (MAX_FRAME + 2) // 3 * 4 + 1  # after the start: the base64 and a carriage return
+LONGEST = (LONGEST_FRAME + 2) // 3 * 4 + 1  # after the start: the base64 and a carriage return
 
 
 def to_line(frame: bytes) -> bytes:
@@ -21,7 +21,7 @@ def from_base64(text: "bytes | memoryview") -> "bytes | None":
         frame = a2b_base64(text)  # type: ignore[arg-type, unused-ignore]  # any buffer will do
     except ValueError:
         return None
-    return frame if len(text) <= LONGEST and 0 < len(frame) <= MAX_FRAME else None
+    return frame if len(text) <= LONGEST and 0 < len(frame) <= LONGEST_FRAME else None
 
 
 class LineReader:

@@ -6,8 +6,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kemps_core.protocol import MAX_FRAME, VERSION, BadFrame, messages, ticks
-from kemps_core.protocol.channel import MESSAGE_SIZE, Channel
+from kemps_core.protocol import (
+    LONGEST_FRAME,
+    SHORT_FRAME,
+    VERSION,
+    BadFrame,
+    messages,
+    page,
+    pairing,
+    ticks,
+)
+from kemps_core.protocol.channel import SHORT_MESSAGE, Channel
+from kemps_core.protocol.crypto import X25519_BASE, x25519
 from kemps_core.protocol.lines import LineReader, to_line
 
 KEY, ID = bytes(range(16)), bytes.fromhex("a1a2a3a4a5a6")
@@ -20,9 +30,9 @@ def both_ends(handset_key=KEY):
 
 
 @pytest.mark.parametrize(
-    ("kinds", "room"), [(messages.HANDSHAKE, MAX_FRAME), (messages.SEALED, MESSAGE_SIZE)]
+    ("kinds", "room"), [(messages.HANDSHAKE, SHORT_FRAME), (messages.SEALED, SHORT_MESSAGE)]
 )
-@given(st.binary(min_size=MAX_FRAME, max_size=MAX_FRAME))
+@given(st.binary(min_size=SHORT_FRAME, max_size=SHORT_FRAME))
 def test_every_message_fits_and_reads_back(kinds, room, filler):
     for kind, (_, layout) in kinds.items():
         data = (bytes([kind, VERSION]) + filler)[: struct.calcsize(layout)]
@@ -48,7 +58,7 @@ def test_the_same_message_never_looks_the_same_and_never_shows():
     hub, handset = both_ends()
     frames = [hub.seal(b"88K3") for _ in range(50)]
     assert len({frame[2:6] for frame in frames}) == 50
-    assert {len(frame) for frame in frames} == {MAX_FRAME}
+    assert {len(frame) for frame in frames} == {SHORT_FRAME}
     assert not any(b"88K3" in frame for frame in frames)
     assert {handset.open(frame).rstrip(b"\0") for frame in frames} == {b"88K3"}
 
@@ -56,9 +66,9 @@ def test_the_same_message_never_looks_the_same_and_never_shows():
 def test_a_replayed_reflected_or_altered_frame_is_refused():
     hub, handset = both_ends()
     frame = hub.seal(b"hello")
-    for bit in range(8 * MAX_FRAME):
+    for bit in range(8 * SHORT_FRAME):
         with pytest.raises(BadFrame):
-            handset.open((int.from_bytes(frame) ^ 1 << bit).to_bytes(MAX_FRAME))
+            handset.open((int.from_bytes(frame) ^ 1 << bit).to_bytes(SHORT_FRAME))
     with pytest.raises(BadFrame):
         hub.open(frame)
     handset.open(frame)
@@ -78,7 +88,7 @@ def test_frames_may_go_missing_and_the_counter_may_roll_over():
     assert handset.open(hub.seal(b"last")).startswith(b"last")
 
 
-@given(st.lists(st.binary(min_size=1, max_size=MAX_FRAME), max_size=5), st.integers(1, 40))
+@given(st.lists(st.binary(min_size=1, max_size=LONGEST_FRAME), max_size=5), st.integers(1, 40))
 def test_lines_survive_noise_and_any_chunking(frames, chunk):
     stream = b"".join(b"MicroPython v1.29\r\n\xff\x00>>> " + to_line(frame) for frame in frames)
     reader = LineReader()
@@ -94,18 +104,24 @@ def test_ticks_are_compared_across_the_wrap(start, gap):
 
 def test_the_worked_example_in_the_docs_is_what_goes_on_the_wire():
     """Flashed handsets depend on these bytes."""
-    page = (Path(__file__).parents[3] / "docs" / "protocol.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[3] / "docs" / "protocol.md").read_text(encoding="utf-8")
     example = {
         name: bytes.fromhex(data)
-        for name, data in re.findall(r"(?m)^(\w[\w ]+): +([0-9a-f]{12,})$", page)
+        for name, data in re.findall(r"(?m)^(\w[\w ]+): +([0-9a-f]{12,})$", manual)
     }
     hub, handset = both_ends()
     view = messages.View(1, 0, messages.IN_HAND, 20, b"88K3", bytes([1, 0, 0, 0]), 0)
     press = messages.Press(1_000_500, 1, 0, 1_000_000, 10, 1 << 10)
+    words = page.item(0, 24, 128, page.TEXT, "Hej Åsa")
+    first, more = messages.Page(0, 1_200_000, words[:7]), messages.More(words[7:])
+    hub_public, public = (x25519(bytes([byte]) * 32, X25519_BASE) for byte in (0x33, 0x44))
+    secret = x25519(b"\x33" * 32, public)
+    new_key, code = pairing.key_and_code(secret, ID, hub_public, public)
+    assert f"code:            {code}\n" in manual
     assert example == {
         "key": KEY,
         "id": ID,
-        "Hello": messages.encode(messages.Hello(VERSION, HUB_NONCE)),
+        "Hello": messages.encode(messages.Hello(VERSION, HUB_NONCE, b"en")),
         "Identity": messages.encode(messages.Identity(VERSION, ID, HANDSET_NONCE, 1)),
         "hub Proof": messages.encode(messages.Proof(hub.proof)),
         "handset Proof": messages.encode(messages.Proof(handset.proof)),
@@ -113,4 +129,12 @@ def test_the_worked_example_in_the_docs_is_what_goes_on_the_wire():
         "View sealed": hub.seal(messages.encode(view)),
         "Press": messages.encode(press),
         "Press sealed": handset.seal(messages.encode(press)),
+        "Page": messages.encode(first),
+        "Page sealed": hub.seal(messages.encode(first)),
+        "More": messages.encode(more),
+        "More sealed": hub.seal(messages.encode(more)),
+        "hub public": hub_public,
+        "handset public": public,
+        "Commit": messages.encode(messages.Commit(pairing.commitment(public))),
+        "new key": new_key,
     }

@@ -11,7 +11,7 @@ from kemps.sim.link_model import Crystal, LinkDelays, LinkModel
 from kemps.sim.virtual_handset import VirtualHandset
 from kemps.timing.link_kinds import LinkKind
 from kemps.timing.scheduler import MS
-from kemps_core.protocol import MAX_FRAME
+from kemps_core.protocol import SHORT_FRAME
 from kemps_core.protocol.ticks import since
 
 _TRY_AGAIN = 300 * MS
@@ -148,6 +148,6 @@ class FaultyHandset(VirtualHandset):
         if now < self.noisy_until and rng.random() < _SHARE_MANGLED:
             flipped = bytearray(frame)
             flipped[rng.randrange(len(frame))] ^= 1 << rng.randrange(8)
-            junk = rng.randbytes(rng.randint(1, MAX_FRAME))
+            junk = rng.randbytes(rng.randint(1, SHORT_FRAME))
             return rng.choice([[], [bytes(flipped)], [frame[:-1]], [junk, frame]])
         return [frame]

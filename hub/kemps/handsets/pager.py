@@ -1,0 +1,88 @@
+"""Brings a handset's page up to date, by sending it only the items that it lacks."""
+
+from collections.abc import Callable, Iterator
+
+from kemps.timing.scheduler import MS, Alarm, Scheduler
+from kemps_core.protocol import SHORT_FRAME
+from kemps_core.protocol.channel import OVERHEAD
+from kemps_core.protocol.messages import More, Page, encode
+from kemps_core.protocol.page import VEILED
+
+Items = tuple[bytes, ...]  # the most urgent first, since each is shown as it arrives
+
+# Every handset shows a new card of the row so long after the hub did, however quick its link.
+UNVEIL_AFTER = 200 * MS
+
+_WHOLE_AGAIN_AFTER = 600 * MS  # until then, a request may have crossed the answer
+# A slow radio link has room for 45 more packets a second. Pages that come quicker are skipped.
+_TIME_FOR_A_BYTE = 22 * MS // SHORT_FRAME
+_LONGEST_QUEUE = 130 * MS
+
+
+class Pager:
+    """A page is not even laid out until the handset has asked for one."""
+
+    def __init__(
+        self,
+        scheduler: Scheduler,
+        send: Callable[[Page | More], None],
+        to_ticks: Callable[[int], int],
+    ) -> None:
+        self._scheduler = scheduler
+        self._send = send
+        self._to_ticks = to_ticks
+        self._lay_out: Callable[[], Items] = tuple
+        self._later = Alarm(scheduler, self._update)
+        self._unveil_at = 0
+        self._veiled: set[bytes] = set()
+        self.start(SHORT_FRAME, paced=False)
+
+    def start(self, longest_frame: int, *, paced: bool) -> None:
+        """On a new connection."""
+        self._room = longest_frame - OVERHEAD
+        self._paced = paced
+        self._queued_until = 0
+        self.stop()
+
+    def stop(self) -> None:
+        self._held: list[bytes] = []  # as the handset has them
+        self._wanted_at: int | None = None
+
+    def show(self, lay_out: Callable[[], Items]) -> None:
+        self._lay_out = lay_out
+        self._update()
+
+    def send_whole(self) -> None:
+        now = self._scheduler.now
+        if self._wanted_at is None or now - self._wanted_at >= _WHOLE_AGAIN_AFTER:
+            self._wanted_at, self._held = now, []
+            self._update()
+
+    def _update(self) -> None:
+        if self._wanted_at is None:
+            return
+        now, items = self._scheduler.now, self._lay_out()
+        veiled = {item for item in items if item[4] & VEILED}
+        if not veiled <= self._veiled:
+            self._unveil_at = now + UNVEIL_AFTER
+        self._veiled = veiled
+        if {*items} == {*self._held}:
+            return
+        if self._queued_until > now + _LONGEST_QUEUE:
+            self._later.no_later_than(self._queued_until - _LONGEST_QUEUE)
+            return
+        keep = sum(1 << index for index, item in enumerate(self._held) if item in items)
+        new = [item for item in items if item not in self._held]
+        self._held = [item for item in self._held if item in items] + new
+        for message in self._split(keep, b"".join(new)):
+            self._send(message)
+            if self._paced:
+                size = max(SHORT_FRAME, len(encode(message)) + OVERHEAD)
+                self._queued_until = max(now, self._queued_until) + size * _TIME_FOR_A_BYTE
+
+    def _split(self, keep: int, data: bytes) -> Iterator[Page | More]:
+        first, further = (self._room - len(encode(empty)) for empty in (Page(0, 0, b""), More(b"")))
+        unveil_at = self._to_ticks(max(self._unveil_at, self._scheduler.now))
+        yield Page(keep, unveil_at, data[:first])
+        for start in range(first, len(data), further):
+            yield More(data[start : start + further])
