@@ -12,12 +12,15 @@ from typer.testing import CliRunner
 
 from kemps.bench.timing import cost, trials
 from kemps.bench.timing.rig import Rig
+from kemps.bench.timing.scores import TrialCounts
 from kemps.bench.timing.trials import CONDITIONS, SYNC, Trial
 from kemps.cli import app
+from kemps.room.referee import Referee
 from kemps.sim import profiles
 from kemps.support.errors import UserError
 from kemps.timing.clock import ClockMap
 from kemps.timing.scheduler import MS, SECOND
+from scripts import ablation
 from tests.released.golden import keeps_shape
 
 PARTY = profiles.built_in()["party"]
@@ -43,10 +46,39 @@ def test_the_hub_is_right_where_the_baselines_guess():
     assert result["ruling_ms"]["p50"] > result["limit_ms"]["p50"]
 
 
-@pytest.mark.parametrize("condition", ["new-interval", "batches", "reboot", "stalls", "cable"])
+@pytest.mark.parametrize(
+    "condition", ["new-interval", "batches", "coarse-timers", "reboot", "stalls", "cable"]
+)
 def test_the_uncertainty_covers_the_error(condition):
     result = race(condition)
     assert (result["covered"], result["wrong_margins"], result["unruled"]) == (1, 0, 0)
+
+
+def test_a_computer_that_batches_and_has_coarse_timers_is_right_at_a_millisecond():
+    result = race("coarse-batches", profiles.built_in()["typical"], sync=SYNC)
+    assert result["pair_error_ms"]["p99"] < 1
+    assert result["covered"] == 1
+
+
+def test_a_silent_link_loses_no_race_unless_the_referee_gives_up(monkeypatch):
+    def right_order():
+        return race("silences", sync=3 * SECOND, rounds=5)["right_order"]["hub"]["20"]
+
+    def impatient(referee, ticket):
+        return is_safe(referee, ticket) or referee._arbiter.clock.present - ticket.at > 500 * MS
+
+    assert right_order() == 1
+    is_safe = Referee._is_safe
+    monkeypatch.setattr(Referee, "_is_safe", impatient)
+    assert right_order() < 0.5
+
+
+@pytest.mark.parametrize("mechanism", ablation.MECHANISMS)
+def test_the_ablation_can_still_switch_off(mechanism, monkeypatch):
+    monkeypatch.setattr(
+        Trial, "run", lambda trial: TrialCounts(1, errors=[0], uncertainties=[0], rulings=[0])
+    )
+    assert ablation.score.__wrapped__("steady", 1, mechanism).right == 100
 
 
 def test_beats_keep_to_one_an_event_and_a_few_scouts():
@@ -139,7 +171,7 @@ def test_json_has_its_shape_and_is_the_same_from_several_processes():
     command = [sys.executable, "-m", "kemps", "bench", *args, "--jobs", "2"]
     results = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
     assert results == json.loads(bench(*args, "--jobs", "1").stdout)
-    assert list(results) == ["brisk", "sluggish", "crowded"]
+    assert list(results) == ["brisk", "sluggish", "even", "crowded"]
     for result in results.values():
         assert result.pop("setups") == 2
         order = result.pop("right_order")
@@ -160,7 +192,7 @@ def test_tables_go_to_stdout_and_progress_to_stderr(monkeypatch, tmp_path):
     result = bench("timing", "--profiles", str(path), "--pairs=1", "--sync-seconds=1", "--jobs=1")
     assert "[/red]" in result.stdout
     assert "ping-pong" in result.stdout
-    assert result.stderr.splitlines() == [f"Racing: {n}% done" for n in (33, 67, 100)]
+    assert result.stderr.splitlines() == [f"Racing: {n}% done" for n in (25, 50, 75, 100)]
 
 
 def test_the_hard_conditions_and_the_cost_are_reported(monkeypatch):
@@ -180,6 +212,8 @@ def test_the_hard_conditions_and_the_cost_are_reported(monkeypatch):
     ("args", "complaint"),
     [
         (["clocks", "--only", "rain"], "no condition 'rain'. Try steady, wrap"),
+        (["timing", "--condition", "rain"], "no condition 'rain'"),
+        (["clocks", "--trace", "missing.trace"], "Check the path"),
         (["timing", "--profiles", "missing.json"], "Check the path"),
     ],
 )

@@ -16,7 +16,6 @@ class Conversation:
         self.link = link
         self.crystal = crystal
         self.clock = ClockMap(kind, computer)
-        self.clock.seal = 0
         self.scheduler = scheduler or Scheduler()
         self.slept = 0  # how long the handset's clock has stood still
         self._rng = rng

@@ -166,7 +166,6 @@ def test_a_virtual_clock_is_exact():
 
 def test_nothing_is_claimed_before_a_frame_has_gone_each_way():
     clock = ClockMap(BLE)
-    clock.seal = 0
     clock.heard(5_000, 1_000_000)
     assert not clock.ready
     assert clock.uncertainty.us == UNKNOWN

@@ -3,19 +3,14 @@ from random import Random
 
 import pytest
 
-from kemps.timing.clock import (
-    GRID,
-    MIXED_FLOOR_US,
-    QUICKEST,
-    SLOWEST,
-    BeatPeriod,
-    Uncertainty,
-    pair_uncertainty,
-)
-from kemps.timing.comb import QUANTILE, Comb, Edge, IntervalFinder
+from kemps.timing.beat_period import QUICKEST, SLOWEST, BeatPeriod
+from kemps.timing.clock import GRID, MIXED_FLOOR_US, Uncertainty, pair_uncertainty
+from kemps.timing.comb import QUANTILE, Comb
+from kemps.timing.computer import DISTRUST_FOR, REPORTS, Computer
 from kemps.timing.deadline import Deadline
+from kemps.timing.edge import Edge
 from kemps.timing.envelope import PPM, Bounds, Floor
-from kemps.timing.grid import DISTRUST_FOR, REPORTS, Computer
+from kemps.timing.interval import IntervalFinder
 from kemps.timing.scheduler import MS, SECOND
 
 
@@ -46,7 +41,7 @@ def test_a_comb_is_as_often_early_as_late_and_knows_by_how_much(soft):
 @pytest.mark.parametrize("loss", [0, 0.4])
 @pytest.mark.parametrize("soft", [1, 1_000])
 def test_an_edge_tells_a_stack_s_delay_however_many_events_are_lost(soft, loss):
-    rng, edge, truth = Random(1), Edge(memory=600), quantile_of_delay(soft)
+    rng, edge, truth = Random(1), Edge(), quantile_of_delay(soft)
     for count in range(6_000):
         lead = rng.uniform(0, 15_000)
         lead += 15_000 * (lead < truth + delay(rng, soft) or rng.random() < loss)
@@ -73,10 +68,10 @@ def test_probes_find_the_same_deadline_through_lost_events_and_late_timers(loss,
 
 
 def test_a_floor_forgets():
-    floor = Floor(SECOND, 20)
+    floor = Floor()
     floor.add(0, 5, 0.0)
-    floor.add(21 * SECOND, 9, 0.0)
-    assert floor.lowest(0.0, 21 * SECOND) == 9
+    floor.add(61 * SECOND, 9, 0.0)
+    assert floor.lowest(0.0, 61 * SECOND) == 9
 
 
 @pytest.mark.parametrize("interval", [7_500, 15_000, 30_000, 60_000, 61_250, 200_000])
@@ -118,15 +113,6 @@ def test_links_that_disagree_put_the_computer_under_suspicion_for_a_while():
         computer.report(0, Bounds(1_000, 2_000), blurred=False)
     assert computer.holds_frames(DISTRUST_FOR - 1)
     assert not computer.holds_frames(DISTRUST_FOR)
-
-
-@pytest.mark.parametrize(("links", "held"), [(4, True), (6, False), (8, False)])
-def test_at_a_big_table_one_link_that_finds_too_little_is_not_believed(links, held):
-    computer = Computer()
-    for count in range(1, 4 * REPORTS):
-        delay = Bounds(1_000, 2_000) if count % links else Bounds(-30_000, 400)
-        computer.report(0, delay, blurred=False)
-    assert computer.holds_frames(0) == held
 
 
 def test_one_blurred_comb_in_four_is_chance_but_most_are_not():

@@ -19,7 +19,7 @@ from kemps.app.visiting_bots import VisitingBots
 from kemps.bots.crew import Crew, Roster
 from kemps.bots.files import BotFile
 from kemps.handsets.keyring import Keyring
-from kemps.handsets.switchboard import Switchboard
+from kemps.handsets.switchboard import NewClock, Switchboard
 from kemps.links import open_links
 from kemps.records.writer import BackgroundJournal, RecordFile
 from kemps.room.room import Room
@@ -28,6 +28,7 @@ from kemps.sim.virtual_handset import plug_in
 from kemps.support.errors import UserError
 from kemps.table.entries import WayIn
 from kemps.table.table import Luck, SavedEvening
+from kemps.timing.clock import ClockMap
 from kemps.timing.realtime import Realtime
 from kemps.web.reach import Reach
 from kemps.web.server import Addresses, serve
@@ -48,6 +49,7 @@ class Plan:
     seed: int | None = None
     watch: bool = False
     bot_files: Sequence[BotFile | None] = ()  # by team
+    new_clock: NewClock = ClockMap
 
 
 async def run(
@@ -59,7 +61,7 @@ async def run(
     reach = _reach(plan)
     realtime = Realtime()
     keyring = Keyring.of_this_user() if plan.physical else Keyring()
-    switchboard = Switchboard(realtime.scheduler, keyring, Random())
+    switchboard = Switchboard(realtime.scheduler, keyring, Random(), plan.new_clock)
     switchboard.notices.listeners.append(on_notice)
     async with AsyncExitStack() as stack:
         stack.callback(realtime.stop)

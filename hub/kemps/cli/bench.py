@@ -9,6 +9,7 @@ from typer import Option
 
 from kemps.cli.console import JsonFlag, err, out, print_json, progress
 from kemps.cli.doctor import AdapterOption
+from kemps.support.errors import UserError
 
 if TYPE_CHECKING:
     from kemps.sim.profiles import Profile
@@ -72,6 +73,10 @@ def clocks(
     ] = None,
     setups: Annotated[int, Option(min=1, max=1000, help="For each condition.")] = 3,
     hours: Annotated[float, Option(min=0.01, max=24, help="Of wandering drift.")] = 0.1,
+    trace: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Replay this, from kemps play --trace, in place of the model."),
+    ] = None,
     seed: Seed = 0,
     jobs: Jobs = None,
     as_json: JsonFlag = False,
@@ -79,6 +84,11 @@ def clocks(
     """Put the clock mapping through hard conditions, and measure what it costs."""
     from kemps.bench.timing import cost, report, trials
 
+    if trace and (profiles or only):
+        raise UserError("--trace replays real links. Leave out --profiles and --only.")
+    if trace:
+        _replay(trace, as_json)
+        return
     chosen = dict.fromkeys(map(trials.condition_named, only or trials.CONDITIONS))
     links = _load(profiles)
     planned = {
@@ -96,6 +106,18 @@ def clocks(
     out.print("Modelled links", style="bold")
     out.print(report.conditions(scores))
     out.print(report.cost(costs))
+
+
+def _replay(trace: Path, as_json: bool) -> None:
+    from kemps.bench.timing import replay, report
+
+    with progress("Replaying") as on_progress:
+        result = replay.run(trace, on_progress)
+    if as_json:
+        print_json(result)
+        return
+    for part in (*report.links(result), *report.findings(result)):
+        out.print(part)
 
 
 def _load(path: Path | None) -> "dict[str, Profile]":

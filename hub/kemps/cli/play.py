@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from kemps.api.settings import Settings
     from kemps.app.party import Plan
     from kemps.bots.files import BotFile
+    from kemps.handsets.switchboard import NewClock
     from kemps.records.writer import RecordFile
     from kemps.sim.profiles import Profile
     from kemps.table.table import SavedEvening
@@ -77,6 +78,10 @@ def play(
         Option(metavar="PORT", help="A handset's serial port, if it is not found by itself."),
     ] = None,
     adapter: AdapterOption = None,
+    trace: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Save the radios' timing for a bug report: no secrets."),
+    ] = None,
 ) -> None:
     """Host a party with physical handsets, over Bluetooth or USB."""
     from kemps.app.config import load_remembered
@@ -87,12 +92,25 @@ def play(
     settings = choose_settings(
         load_remembered(), config, rules=rules, players=players, signals=signals, bots=bots
     )
-    with open_record(record, resume) as (file, resumed):
+    with open_record(record, resume) as (file, resumed), _traced(trace) as new_clock:
         reach = Reach.from_flags(port, lan, address, public_url)
         plan = Plan(
             settings, file, resumed, reach, physical=True, devices=device or (), adapter=adapter
         )
-        start_party(replace(plan, bot_files=bot_files), no_browser)
+        start_party(replace(plan, bot_files=bot_files, new_clock=new_clock), no_browser)
+
+
+@contextmanager
+def _traced(path: Path | None) -> "Iterator[NewClock]":
+    from kemps.app.trace_file import TraceFile
+    from kemps.timing.clock import ClockMap
+    from kemps.timing.trace import Tracer
+
+    if path is None:
+        yield ClockMap
+        return
+    with closing(TraceFile(path, lambda text: err.print(printable(text), style="yellow"))) as file:
+        yield Tracer(file.write).new_clock
 
 
 def sim(

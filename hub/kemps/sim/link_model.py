@@ -239,6 +239,11 @@ class LinkModel:
             if direction.event < event:
                 direction.event, direction.aboard = event, 0
 
+    def move_anchor(self) -> None:
+        """The computer shifts the events to later in the interval, as it may to make room."""
+        self._origin += self._rng.random() * self._period
+        self.next_event = self._time_of(self._unbooked)
+
     def fade(self, start: int, end: int) -> None:
         """Every event between these times is lost, save those that frames were already given."""
         self._fade = (start, end)

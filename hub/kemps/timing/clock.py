@@ -9,17 +9,19 @@ from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
-from kemps.timing.comb import Edge
-from kemps.timing.envelope import Envelope, Estimate, Line
-from kemps.timing.grid import Aiming, Computer, EventTracker
+from kemps.timing.beat_period import QUICKEST, BeatPeriod
+from kemps.timing.computer import Computer
+from kemps.timing.edge import Edge
+from kemps.timing.envelope import Envelope, Line
+from kemps.timing.grid import Aiming, EventTracker
 from kemps.timing.link_kinds import LinkKind
 from kemps.timing.probing import Prober, Turn
-from kemps.timing.scheduler import MS, SECOND
+from kemps.timing.scheduler import SECOND
 
 __all__ = ["ClockMap", "Computer", "Uncertainty", "pair_uncertainty"]
 
 GRID = "grid"
-PROBES = "probes"  # frames down alone, where the host holds those coming up
+PROBES = "probes"  # frames down alone, where the computer holds those coming up
 
 # The closest race that is called between two kinds of link, whose fixed delays do not cancel.
 MIXED_FLOOR_US = 3_000
@@ -45,47 +47,9 @@ def pair_uncertainty(a: Uncertainty, b: Uncertainty) -> int:
     return a.us + b.us
 
 
-# The quickest pace leaves room for presses in a handset's 50 frames a second.
-QUICKEST, SLOWEST = 21 * MS, 120 * MS
-# Until a few frames have been timed, a pace that does not clog a slow link.
-CAUTIOUS = 40 * MS
-PACE_STEP = 5 * MS
-MEMORY = 32
-
-
-class BeatPeriod:
-    """How often a handset should speak, while its beats are not aimed.
-
-    A ruling waits for a beat from everyone, so beats should be frequent, but a link carries only
-    a few frames per event and queues the rest. The mean wait of a frame down is a good period:
-    half an interval on a clean link, and longer as events are lost. It needs no grid.
-    """
-
-    def __init__(self) -> None:
-        self.period = CAUTIOUS
-        self._wait = float(CAUTIOUS)
-        self._count = 2
-
-    def add(self, excess: float) -> None:
-        """A frame down was `excess` slower than the quickest."""
-        self._count = min(self._count + 1, MEMORY)
-        # One stall should not slow the handset down.
-        wait = min(max(excess, 0), 4 * self.period)
-        self._wait += (wait - self._wait) / self._count
-        if abs(self._wait - self.period) > PACE_STEP:
-            self.period = min(max(int(self._wait / PACE_STEP) * PACE_STEP, QUICKEST), SLOWEST)
-
-
-UNKNOWN = SECOND
-
-FIT_EVERY = SECOND
-# A frame that beats the quickest by this much is worth a fit at once.
-RECORD = 100
-# Of a handset that does not say: a Pico W takes twice as long, and a Pico 2 W less.
-USUAL_SEAL = 550
-
-# Each costs the computer two wake-ups, so a clock that is known to within this gets half as many.
-SURE = 130
+UNKNOWN = SECOND  # the uncertainty until a frame has gone each way
+FIT_EVERY, FIT_YOUNG_EVERY = SECOND, SECOND // 4
+SURE = 130  # a mapping with no more error than this needs few probes
 
 
 class Probe(NamedTuple):
@@ -104,12 +68,11 @@ class ClockMap:
         self.kind = kind
         self.ready = False
         self.uncertainty = Uncertainty(UNKNOWN, UNKNOWN, kind.name)
-        # From the handset's reading its clock to the frame's leaving, if it says.
-        self.seal: int | None = None
+        self.seal = 0  # from the handset's reading its clock to the frame's leaving
         self._computer = computer or Computer()
-        self._edge = Edge(memory=600)
+        self._edge = Edge()
         self._line = Line(0, 0.0, 0.0)
-        self._pace = BeatPeriod()
+        self._beats = BeatPeriod()
         self._forget()
 
     def _forget(self) -> None:
@@ -120,7 +83,6 @@ class ClockMap:
         self._next_fit = -math.inf
         self._prober = Prober()
         self._exact = False
-        self._owed = True
 
     def inherit(self, before: "ClockMap") -> None:
         """After a reboot the clock is new, but the board is as slow as it was."""
@@ -132,21 +94,23 @@ class ClockMap:
         return self._events.interval if self._events else None
 
     @property
+    def drift(self) -> float:
+        """By how much the handset's clock runs fast."""
+        return -self._line.slope
+
+    @property
     def beat_period_us(self) -> int:
         if self._events is None:
             return QUICKEST
-        return max(self._pace.period, (self._events.interval or 0) // 2)
+        return max(self._beats.period, (self._events.interval or 0) // 2)
 
     def aiming(self, handset_us: int) -> Aiming | None:
-        """Only a handset that tells its `seal` can be aimed."""
-        if self._events is None or self.seal is None:
-            return None
-        return self._events.aiming(handset_us, self.seal)
+        return self._events.aiming(handset_us, self.seal) if self._events else None
 
     def probe(self, now: int, rng: Random) -> Turn:
         """The probe timer has rung."""
         sure = self.uncertainty.us < self.kind.stamp_error + SURE
-        return self._prober.turn(now, rng, self._events, sure, self.beat_period_us)
+        return self._prober.turn(now, rng, self._events, sure)
 
     def to_hub(self, handset_us: int) -> int:
         time, offset, slope = self._line
@@ -165,23 +129,17 @@ class ClockMap:
         """A frame up: `sent` is the handset's clock as it was sealed, `arrived` the hub's."""
         if self._exact and arrived - sent >= self._line.value:
             return
-        sent += self._seal_taken()
+        sent += self.seal
         if self._envelope.down.contradicts(sent, arrived - sent):
             self._forget()
         events = self._events
-        # The way with more samples would have the tighter bound, and pull the middle over.
-        if not (events or self._owed or self.kind.instant):
-            return
-        self._owed = not self.ready
-        excess = self._envelope.up.add(sent, arrived - sent)
+        self._envelope.up.add(sent, arrived - sent)
         if events:
             events.heard(sent, arrived)
         if sent >= self._next_fit:
-            self._next_fit = sent + (FIT_EVERY // 4 if events and events.young else FIT_EVERY)
+            self._next_fit = sent + (FIT_YOUNG_EVERY if events and events.young else FIT_EVERY)
             if events:
                 events.fit(sent, arrived)
-            self._choose(sent)
-        elif excess < -RECORD:
             self._choose(sent)
 
     def echoed(self, sent: int, received: int, aimed: bool = False) -> None:
@@ -190,19 +148,13 @@ class ClockMap:
             return
         if self._envelope.up.contradicts(received, received - sent):
             self._forget()
-        self._owed = True
         excess = self._envelope.down.add(received, received - sent)
         if self._events:
             self._events.echoed(sent, received, aimed)
             if not aimed:
-                self._pace.add(excess)
-        if excess < -RECORD:
+                self._beats.add(excess)
+        if self.uncertainty.us == UNKNOWN:
             self._choose(received)
-
-    def _seal_taken(self) -> int:
-        if self.seal is None:
-            return USUAL_SEAL if self.kind.on_a_board else 0
-        return self.seal
 
     def _shift(self, basis: str = "") -> float:
         """The computer's share is added as each stamp is mapped, so that it is the same for all."""
@@ -218,30 +170,30 @@ class ClockMap:
             return
         self.ready = True
         if events and events.held and (probes := events.by_probes):
-            self._adopt(PROBES, probes.line, probes.error, now)
-        elif events and (grid := events.by_grid(now)) and self._beats_envelope(grid, now):
-            self._adopt(GRID, grid.line, grid.error + events.hold, now)
+            self._adopt(PROBES, self._past_board(probes.line), probes.error, now)
+        elif events and events.held:
+            # Frames up are held, so the middle would be late by half of that.
+            slope = envelope.fit(now).slope
+            least = Line(now, envelope.bounds(slope, now).least + self._computer.delay, slope)
+            self._adopt(self.kind.name, self._past_board(least), math.inf, now)
+        elif events and (grid := events.by_grid(now)):
+            error = grid.error if events.trusted else math.inf
+            self._adopt(GRID, self._past_board(grid.line), error, now)
         else:
-            self._adopt(self.kind.name, envelope.fit(now), None, now)
+            self._adopt(self.kind.name, envelope.fit(now), math.inf, now)
             # A virtual clock does not drift, so once its bounds meet there is no more to learn.
             self._exact = self.uncertainty.us == 0 and self._line.slope == 0
 
-    def _beats_envelope(self, grid: Estimate, now: int) -> bool:
-        least, most = self._envelope.bounds(grid.line.slope, now, since=now - grid.span)
-        play = MS + grid.error
-        inside = least - play <= grid.line.at(now) <= most + play
-        return inside and grid.error < MS + (most - least) / 2
+    def _past_board(self, line: Line) -> Line:
+        return line._replace(value=line.value + self._edge.delay)
 
-    def _adopt(self, basis: str, line: Line, error: float | None, now: int) -> None:
-        """Without an `error` of its own, the line is only as sure as the envelope's bounds."""
-        if error is not None:
-            line = line._replace(value=line.value + self._edge.delay)
-            error = math.hypot(error, self._edge.error)
+    def _adopt(self, basis: str, line: Line, error: float, now: int) -> None:
+        """A line whose own `error` is infinite is only as sure as the envelope's bounds."""
         self._line = line
         self._envelope.settle(line.slope, now)
         reach = self._envelope.safe_bounds(now).reach(line.at(now) + self._shift(basis))
-        error = reach if error is None else error
-        stamp = self.kind.stamp_error + (self._seal_taken() // 2 if self.seal is None else 0)
+        error = reach if error == math.inf else math.hypot(error, self._edge.error)
+        stamp = self.kind.stamp_error
         self.uncertainty = Uncertainty(
             round(stamp + error), round(stamp + max(error, reach)), basis
         )

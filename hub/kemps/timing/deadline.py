@@ -9,27 +9,33 @@ Each counts by when it really left, so a late timer costs samples and no accurac
 import math
 from collections import deque
 
+from kemps.timing.comb import CATCHING, DEVIATIONS
+from kemps.timing.edge import ClearShare
 from kemps.timing.envelope import USUAL_DRIFT, WINDOW, Estimate, Line
 from kemps.timing.scheduler import MS
 
-CLOSE = 2 * MS
-SOFTNESS = 400
-CATCHING = 0.3
-LEAST_WEIGHT = 2.5
-CLEAR_MEMORY = 200
-DEVIATIONS = 3
-ODDS = 1 / CATCHING - 1
+CLOSE = 2 * MS  # a probe that left further from the deadline tells nothing of it
+SOFTNESS = 400  # the odds of catching grow e-fold in so long, as a computer's delay varies
+MOST_TRIES = 512  # about a WINDOW's worth
+NEWTON_STEPS = 3  # for each fit, which starts from the last
+STEADYING = 0.5  # the weight of two or three probes, which keeps a step finite with none near
+# A line that is still on its way down to the deadline must not pass for it.
+SETTLED = 1 / 4  # of SOFTNESS, in the last step
+FEWEST_MISSES = 8  # by probes that left after it: more than lost events would explain
+
+_ODDS_AT_DEADLINE = CATCHING / (1 - CATCHING)
 
 
 class Deadline:
     def __init__(self) -> None:
-        self.line: Line | None = None
-        self._tries: deque[tuple[int, float, bool]] = deque(maxlen=512)
-        self._clear, self._clear_count = 0.85, 8  # the share of events that are not lost
+        self.line: Line | None = None  # until it is fitted, the shortest way down so far
+        self._tries: deque[tuple[int, float, bool]] = deque(maxlen=MOST_TRIES)
+        self._clear = ClearShare()
         self._fitted = False
 
     def add(self, now: int, way_down: float, period: float, slope: float) -> None:
-        if not self.line or way_down < self.line.at(now) - 2 * CLOSE * self._fitted:
+        """`way_down` is to the event that the probe came by. `slope` is a first guess of drift."""
+        if not self.line or way_down < self.line.at(now) - (2 * CLOSE if self._fitted else 0):
             self.line, self._fitted = Line(now, way_down, slope), False
         close, spare = min(CLOSE, period / 4), way_down - self.line.at(now)
         missed = max(0, (spare + close) // period)
@@ -37,8 +43,7 @@ class Deadline:
         if spare < close:
             self._tries.append((now, way_down - missed * period, not missed))
         elif spare > 2 * close:
-            self._clear_count = min(self._clear_count + 1, CLEAR_MEMORY)
-            self._clear += ((not missed) - self._clear) / self._clear_count
+            self._clear.add(not missed)
 
     def fit(self, now: int) -> Estimate | None:
         """The clocks' offset, less both stacks' delays."""
@@ -47,33 +52,39 @@ class Deadline:
             tries.popleft()
         if not (self.line and tries):
             return None
-        level, slope, clear = self.line.at(now), self.line.slope, max(self._clear, 0.3)
-        for _ in range(3):
-            prior = (SOFTNESS / USUAL_DRIFT) ** 2
-            w, wt, wtt, r, rt = 0.5, 0.0, prior, 0.0, -prior * slope / SOFTNESS
-            for time, way_down, caught in tries:
-                age = time - now
-                spare = way_down - level - slope * age
-                if spare < CLOSE and (caught or spare > -CLOSE):
-                    share = 1 / (1 + ODDS * math.exp(min(-spare / SOFTNESS, 30)))
-                    chance = clear * share
-                    gain = (1 - share) / (1 - chance + 1e-9)
-                    weight, residual = gain * chance * (1 - share), gain * (chance - caught)
-                    w += weight
-                    wt += weight * age
-                    wtt += weight * age * age
-                    r += residual
-                    rt += residual * age
-            det = w * wtt - wt * wt
-            step, tilt = (r * wtt - rt * wt) / det, (rt * w - r * wt) / det
-            damping = SOFTNESS / max(1, abs(step))
-            level += step * damping
-            slope += tilt * damping
-            if abs(step) < 0.1:
-                break
-        self.line = Line(now, level, slope)
-        self._fitted = w > LEAST_WEIGHT and abs(step) < 1
+        line = Line(now, self.line.at(now), self.line.slope)
+        for _ in range(NEWTON_STEPS):
+            step, tilt, misses, variance = self._newton_step(line)
+            scale = SOFTNESS / max(1, abs(step))
+            line = Line(now, line.value + step * scale, line.slope + tilt * scale)
+        self.line, self._fitted = line, misses >= FEWEST_MISSES and abs(step) < SETTLED
         if not self._fitted:
             return None
-        error = DEVIATIONS * SOFTNESS * math.sqrt(wtt / det)
-        return Estimate(self.line.negated(), error, max(1, now - tries[0][0]))
+        error = DEVIATIONS * SOFTNESS * math.sqrt(variance)
+        return Estimate(line.negated(), error, max(1, now - tries[0][0]))
+
+    def _newton_step(self, line: Line) -> tuple[float, float, int, float]:
+        """The step in level and slope, the late misses, and the variance. The unit is SOFTNESS."""
+        now, level, slope = line
+        clear = self._clear.share
+        # Sums of weights and of residuals, by powers of age. Crystals are a prior on the slope.
+        w, wt, wtt = STEADYING, 0.0, (SOFTNESS / USUAL_DRIFT) ** 2
+        r, rt = 0.0, -wtt * slope / SOFTNESS
+        misses = 0
+        for time, way_down, caught in self._tries:
+            age = time - now
+            spare = max(way_down - level - slope * age, -CLOSE)
+            if spare < CLOSE and (caught or spare > -CLOSE):
+                too_late = 1 / (1 + _ODDS_AT_DEADLINE * math.exp(spare / SOFTNESS))
+                chance = clear * (1 - too_late)
+                gain = too_late / (1 - chance)
+                weight, residual = gain * chance * too_late, gain * (chance - caught)
+                w += weight
+                wt += weight * age
+                wtt += weight * age * age
+                r += residual
+                rt += residual * age
+                misses += spare < 0 and not caught
+        determinant = w * wtt - wt * wt
+        step, tilt = (r * wtt - rt * wt) / determinant, (rt * w - r * wt) / determinant
+        return step, tilt, misses, wtt / determinant

@@ -17,7 +17,10 @@ from kemps.timing.scheduler import MS, SECOND
 
 PPM = 1e-6
 
-WINDOW = 60 * SECOND
+WINDOW = 60 * SECOND  # of history: for so long, a crystal keeps its rate
+SLOT = SECOND  # only the quickest frame of each is kept
+USUAL_DRIFT, MAX_DRIFT = 60 * PPM, 500 * PPM  # of a crystal, and the most that BLE allows
+JUMP = 10 * MS  # bounds that cross by more were not measured on one clock: one of the two slept
 
 
 class Line(NamedTuple):
@@ -41,21 +44,19 @@ class Estimate(NamedTuple):
 
 
 class Floor:
-    """The lowest sample in each slot of time, for the last so many slots."""
+    """The lowest sample in each SLOT of the last WINDOW."""
 
-    def __init__(self, slot: int, slots: int) -> None:
-        self.points: deque[tuple[int, float]] = deque(maxlen=slots)
-        self._slot = slot
-        self._window = slot * slots
+    def __init__(self) -> None:
+        self.points: deque[tuple[int, float]] = deque()
         self._slot_end = -math.inf
 
     def add(self, time: int, value: float, slope: float) -> None:
         """`slope` is the best guess so far: "lowest" is measured against it."""
         points = self.points
         if time >= self._slot_end:
-            self._slot_end = time + self._slot
+            self._slot_end = time + SLOT
             points.append((time, value))
-            while points[0][0] < time - self._window:
+            while points[0][0] < time - WINDOW:
                 points.popleft()
         else:
             last_time, last_value = points[-1]
@@ -83,11 +84,6 @@ class Floor:
         return [Line(t1, v1, (v1 - v0) / (t1 - t0)) for (t0, v0), (t1, v1) in pairwise(hull)]
 
 
-USUAL_DRIFT, MAX_DRIFT = 60 * PPM, 500 * PPM
-# Bounds that cross by more than this were not measured on the same clock: one of the two slept.
-JUMP = 10 * MS
-
-
 class Bounds(NamedTuple):
     least: float
     most: float
@@ -101,7 +97,7 @@ class Side:
     """One direction's apparent delays: the receiver's clock less the sender's."""
 
     def __init__(self) -> None:
-        self.floor = Floor(slot=SECOND, slots=60)
+        self.floor = Floor()
         self.line = Line(0, math.inf, 0.0)
 
     def add(self, time: int, delay: int) -> float:
@@ -129,6 +125,7 @@ class Envelope:
         slope = self._widest_slope()
         least, most = self.bounds(slope, now)
         span = max(now - self.up.floor.points[0][0], 1)
+        # Tilting by width / span would close the corridor, and that is about four deviations.
         slope = tamed(slope, doubt=abs(most - least) / span / 4)
         least, most = self.bounds(slope, now)
         return Line(now, (most + least) / 2, slope)

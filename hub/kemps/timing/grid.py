@@ -11,51 +11,30 @@ import math
 from collections import deque
 from typing import NamedTuple
 
-from kemps.timing.comb import CATCHING, PLAY, USUAL_DOUBT, Comb, Edge, IntervalFinder
+from kemps.timing.comb import PLAY, Comb
+from kemps.timing.computer import Computer
 from kemps.timing.deadline import Deadline
-from kemps.timing.envelope import PPM, Bounds, Envelope, Estimate, Line
+from kemps.timing.edge import USUAL_DOUBT, Edge
+from kemps.timing.envelope import PPM, WINDOW, Bounds, Envelope, Estimate, Line
+from kemps.timing.interval import IntervalFinder
 from kemps.timing.scheduler import MS, SECOND
 
-REPORTS, ONE_LINK_IN = 12, 6
-DISAGREEMENT, AGREEMENT = 300, 4 * MS
-DISTRUST_FOR = 30 * SECOND
-# `delay` moves in steps too small to decide a race between two presses that straddle one.
-DELAY_STEP = 20
-EDGE_MEMORY = 1000
+ENOUGH_ARRIVALS = 48  # a comb with fewer is young, and does not judge the computer
+BOUNDS_PLAY = MS // 2  # the envelope's bounds are estimates too
+BOUNDS_LEAD = 2 * SECOND  # and reach back this much further than the combs
+# When the grid is lost, its last answer is carried on for a WINDOW. Its error grows as its own
+# slope's would, by so many errors in each span that it rested on, and as a warming crystal's does.
+SLOPE_ERROR, WANDER = 1.5, 2 * PPM
+MOST_UNPLACED = 256  # beats: a few seconds of them
+LATEST_ARRIVAL = 0.6  # of an interval before a tooth: any later, and it came by that tooth's event
 
-
-class Computer:
-    """What the BLE handsets, taken together, tell about the computer that they all talk to.
-
-    Its delay is the same on every link, so no race between them shows it, but a race against a
-    cable would. If it is not the same on every link, the computer is holding frames.
-    """
-
-    def __init__(self) -> None:
-        self.edge = Edge(EDGE_MEMORY, CATCHING)
-        self.delay = self.edge.delay
-        self.vetted = False  # if it held frames, that would have shown by now
-        self._reports: deque[tuple[float, float, bool]] = deque(maxlen=REPORTS)
-        self._distrusted_until = -math.inf
-
-    def holds_frames(self, now: int) -> bool:
-        return now < self._distrusted_until
-
-    def report(self, now: int, there_and_back: Bounds, blurred: bool) -> None:
-        """By one link: the computer's delay both ways, and whether its comb is a timer's."""
-        self._reports.append((*there_and_back, blurred))
-        leasts, mosts, blurs = zip(*self._reports, strict=True)
-        # A link that a crowded radio starves can lay its combs wrongly, and find too short a delay.
-        most = sorted(mosts)[len(mosts) // ONE_LINK_IN]
-        if max(leasts) > most + DISAGREEMENT or sum(blurs) > REPORTS / 2:
-            self._distrusted_until = now + DISTRUST_FOR
-            self.edge = Edge(EDGE_MEMORY, CATCHING)  # it took the hold for a delay
-        if len(self._reports) == REPORTS:
-            self.vetted = self.vetted or min(mosts) - max(leasts) < AGREEMENT
-        self.edge.fit()
-        off_by = self.edge.delay - self.delay
-        step = max(DELAY_STEP, abs(off_by) / 8)
-        self.delay += max(-step, min(step, off_by))
+# A beat leaves so many of its comb's widths before the edge, and this much more for a short stall.
+SPARE_WIDTHS, SPARE = 2.5, 1_600
+# Scouts try either side of the edge by so many of its errors, or at most this much of an interval.
+SCOUT_ERRORS, WIDEST_SCOUT = 1.5, 1 / 8
+EDGE_KNOWN = 50  # a board's delay does not change, so once it is this sure the scouts can stop
+# So many full events in a row mean that the interval has grown, and aimed beats are queueing.
+CROWDED, AIMLESS_FOR = 4, 5 * SECOND
 
 
 class Aiming(NamedTuple):
@@ -67,33 +46,17 @@ class Aiming(NamedTuple):
     spread: int
 
 
-# When the grid is lost, its last answer is carried on for a while, with growing doubt.
-COAST_FOR = 60 * SECOND
-WANDER = 2 * PPM
-# The envelope's bounds are estimates too.
-BOUNDS_PLAY = MS // 2
-# The radio has a crystal of its own, so its events hardly ever keep this well to the hub's clock.
-SAME_CRYSTAL = 0.1 * PPM
-# A beat leaves so many of its comb's widths before the edge, and this much more for a short stall.
-SPARE_WIDTHS, SPARE = 2.5, 1_600
-CROWDED, AIMLESS_FOR = 4, 5 * SECOND
-ENOUGH_ARRIVALS = 48
-EDGE_KNOWN = 50  # a board's delay does not change, so once it is this sure the scouts can stop
-
-
 class EventTracker:
     """Follows one handset's connection events, through changes of interval and reconnections."""
 
     def __init__(self, envelope: Envelope, computer: Computer, edge: Edge) -> None:
         self.edge = edge
         self.held = False  # the computer holds frames
-        self.hold = 0.0  # how much of the grid's answer may be such a hold, though none has shown
         # The offset less both stacks' delays, from the frames down alone.
         self.by_probes: Estimate | None = None
-        self._suspect = False
         self._envelope = envelope
         self._computer = computer
-        self._probes = Deadline()
+        self._deadline = Deadline()
         self._best: Estimate | None = None
         self.reconnect()
 
@@ -104,7 +67,7 @@ class EventTracker:
         self._aimless_until = -math.inf
         self._fresh: Line | None = None
         self._following = False  # the best estimate is from these combs
-        self._unplaced: deque[tuple[int, int]] = deque(maxlen=256)
+        self._unplaced: deque[tuple[int, int]] = deque(maxlen=MOST_UNPLACED)
 
     @property
     def young(self) -> bool:
@@ -112,11 +75,12 @@ class EventTracker:
 
     @property
     def steady(self) -> bool:
-        """Both combs fit, and nothing suggests that the computer holds frames."""
-        return self._fresh is not None and not self.hold
+        """Both combs fit, and can be believed."""
+        return self._fresh is not None and self.trusted
 
     @property
     def trusted(self) -> bool:
+        """The computer has been found not to hold frames."""
         return self._computer.vetted and not self.held
 
     def by_grid(self, now: int) -> Estimate | None:
@@ -125,15 +89,14 @@ class EventTracker:
             return None
         line, error, span = self._best
         age = max(now - line.time, 0)
-        if age > COAST_FOR:
+        if age > WINDOW:
             return None
-        return Estimate(line, error + age * (1.5 * error / span + WANDER), span)
+        return Estimate(line, error + age * (SLOPE_ERROR * error / span + WANDER), span)
 
     def heard(self, sent: int, arrived: int) -> None:
         self._hub.add(arrived)
-        if self._hub.crowded >= CROWDED:  # the interval has grown, and beats are queueing
+        if self._hub.crowded >= CROWDED:
             self._aimless_until = sent + AIMLESS_FOR
-            self._finder.wake()
         self._unplaced.append((sent, arrived))
 
     def echoed(self, sent: int, received: int, aimed: bool) -> None:
@@ -151,7 +114,7 @@ class EventTracker:
         way_down = (tooth if on_tooth else received) - sent
         if comb.sound:
             slope = self._envelope.down.line.slope
-            self._probes.add(received, way_down, comb.period, slope)
+            self._deadline.add(received, way_down, comb.period, slope)
         if self._fresh and on_tooth and not self.held:
             # Probes cluster where CATCHING of them catch, which is later than a tooth's quantile.
             lead = tooth + self._fresh.at(received) - sent - self._hub.rise
@@ -160,10 +123,9 @@ class EventTracker:
     def fit(self, now: int, hub_now: int) -> None:
         self._handset.fit()
         self._hub.fit()
-        if not self._handset.sound or self._handset.width > self._handset.period / 4:
+        if self._handset.width > self._handset.period / 4:
             self._handset.sound = False
-            self._finder.wake()
-        self.by_probes = self._probes.fit(now)
+        self.by_probes = self._deadline.fit(now)
         fresh = self._lay_combs(now)
         self._fresh = fresh.line if fresh else None
         if fresh:
@@ -179,16 +141,18 @@ class EventTracker:
             return None
         if edge.error >= USUAL_DOUBT:
             return None  # beats at random find the edge from afar
-        spread = min(max(1.5 * edge.error, comb.width / 2, PLAY), comb.period / 8)
+        spread = min(
+            max(SCOUT_ERRORS * edge.error, comb.width / 2, PLAY), WIDEST_SCOUT * comb.period
+        )
         spare = min(SPARE_WIDTHS * comb.width + SPARE + 2 * edge.error, comb.period / 2)
         at = comb.tooth_before(now) - 2 * edge.delay - seal - spare
         scout = max(spare - spread, 1)
         scouting = edge.error > EDGE_KNOWN
         return Aiming(round(at), round(comb.period), round(scout), round(2 * spread) * scouting)
 
-    def edge_after(self, hub_time: int) -> int | None:
-        """When to send a probe that may just catch an event."""
-        comb, deadline = self._handset, self._probes.line
+    def deadline_after(self, hub_time: int) -> int | None:
+        """The next time at which a probe that leaves may just catch an event."""
+        comb, deadline = self._handset, self._deadline.line
         if not (comb.sound and deadline):
             return None
         way_down = deadline.at(round(hub_time + deadline.value))
@@ -200,7 +164,7 @@ class EventTracker:
             since = (self._finder.since + now) / 2  # the first that it judged may be the old one's
             self._unplaced.clear()
             if not (self._handset.sound or self.held):  # it has aimed at events that were not there
-                self._probes, self.by_probes = Deadline(), None
+                self._deadline, self.by_probes = Deadline(), None
         self.interval = interval = self._finder.interval or 0
         self._handset.start(interval, since)
         self._hub.start(interval, since + offset)
@@ -213,36 +177,24 @@ class EventTracker:
             return None
         slope, span = hub.period / handset.period - 1, min(hub.span, handset.span)
         error = math.hypot(hub.error, handset.error)
-        least, most = self._envelope.bounds(slope, now, since=now - span - 2 * SECOND)
+        least, most = self._envelope.bounds(slope, now, since=now - span - BOUNDS_LEAD)
         # The upper bound is above the answer by twice the handset's own delay, which is well under
         # an interval. The lower one depends on the computer, which may be slow: count down.
         tooth = handset.tooth_before(now)
-        play = BOUNDS_PLAY + min(hub.width / 4, MS)
-        offset = hub.tooth_before(tooth + most + play) - tooth
-        if most == math.inf or offset < least - play - error:
+        offset = hub.tooth_before(tooth + most + BOUNDS_PLAY) - tooth
+        if most == math.inf or offset < least - BOUNDS_PLAY - error:
             return None
         return Estimate(Line(now, offset + slope * (now - tooth), slope), error, span)
 
     def _consider(self, fresh: Estimate, now: int, hub_now: int) -> None:
-        suspect = abs(self._hub.drift) < SAME_CRYSTAL
-        hold = fresh.line.value + self._envelope.down.line.at(now)
         if self.by_probes and not self.young:
             delay, doubt = fresh.line.value - self.by_probes.line.value, self.by_probes.error
-            blurred = suspect or self._hub.error > doubt + PLAY
+            blurred = self._hub.error > doubt + PLAY
             doubt = math.hypot(doubt, fresh.error)
             self._computer.report(hub_now, Bounds(delay - doubt, delay + doubt), blurred)
         known = self.by_grid(now)
-        if known:
-            # Clocks do not step. If a sound offset seems to step up, frames are being held.
-            step = fresh.line.value - known.line.at(now)
-            if known.error < MS and not self._suspect and step > known.error + fresh.error:
-                self._fresh = None
-                return
-            if not self._following and fresh.error > known.error:
-                return
-        self._best, self._following = fresh, True
-        self._suspect = suspect
-        self.hold = max(hold, 0) if suspect else 0 if self._computer.vetted else self._hub.width
+        if self._following or not known or fresh.error <= known.error:
+            self._best, self._following = fresh, True
 
     def _place_beats(self) -> None:
         """Finds the event that each came by, or a later one where that cannot be told."""
@@ -250,7 +202,7 @@ class EventTracker:
         if self.held and self.by_probes:
             line, allowance = self.by_probes.line, 0.0
         elif self._fresh:
-            line, allowance = self._fresh, 0.6 * comb.period
+            line, allowance = self._fresh, LATEST_ARRIVAL * comb.period
         else:
             return
         if comb.sound:

@@ -1,13 +1,15 @@
 """The benchmarks' results as tables for a terminal."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from rich import box
 from rich.table import Table
 from rich.text import Text
 
 from kemps.bench.timing.cost import Cost
+from kemps.bench.timing.replay import LinkReport, TraceReport
 from kemps.bench.timing.scores import Details, Spread
+from kemps.timing.clock import PROBES
 
 _GAPS = ("1", "5", "20")
 _METHODS = {"hub": "hub", "ping_pong": "ping-pong", "arrival": "arrival"}
@@ -23,6 +25,21 @@ _MEASURES: dict[str, Callable[[Details], str]] = {
     "Frames a second, up / down": lambda d: _spread(dict(d["frames_per_second"]), 1),
     "Races not ruled on": lambda d: str(d["unruled"]),
 }
+
+_LINK_MEASURES: dict[str, Callable[[LinkReport], str]] = {
+    "Traced for (s)": lambda r: _number(r["seconds"], 0),
+    "Interval (ms)": lambda r: ", ".join(f"{ms:g}" for ms in r["intervals_ms"][:3]) or "not found",
+    "Frames a second": lambda r: _number(r["frames_per_second"], 0),
+    "Delay, p50 / p99 (ms)": lambda r: _spread(r["delay_ms"], 0),
+    "Longest silence (ms)": lambda r: _number(r["longest_silence_ms"], 0),
+    "Reconnections / reboots": lambda r: f"{r['reconnections']} / {r['reboots']}",
+    "Drift (ppm)": lambda r: _number(r["drift_ppm"], 1),
+    "Mostly mapped by": lambda r: next(iter(r["mapped_by"]), "-"),
+    "Sure to 1 ms after (s)": lambda r: _number(r["synced_after_s"], 1),
+    "Uncertainty, p50 (ms)": lambda r: _number(r["uncertainty_ms"]["p50"], 2),
+    "Impossible frames": lambda r: str(r["impossible_frames"]),
+}
+_SLOW_TIMERS_MS = 3
 
 
 def timing(results: dict[str, Details]) -> list[Table]:
@@ -55,6 +72,30 @@ def conditions(results: dict[str, dict[str, Details]]) -> Table:
                 _share(result["covered"]),
             )
     return table
+
+
+def links(result: TraceReport) -> list[Table]:
+    """Four handsets to a table, which fits a terminal."""
+    handsets, tables = [*result["handsets"].items()], []
+    for first in range(0, len(handsets), 4):
+        some = dict(handsets[first : first + 4])
+        tables.append(table := _table(["Handset"], list(some)))
+        for label, measure in _LINK_MEASURES.items():
+            table.add_row(label, *map(measure, some.values()))
+    return tables
+
+
+def findings(result: TraceReport) -> Iterator[str]:
+    late, handsets = result["timers_late_ms"], result["handsets"].values()
+    yield f"The hub's timers rang late by {_spread(late, 1)} ms (p50 / p99)."
+    if (late["p50"] or 0) > _SLOW_TIMERS_MS:
+        yield "They are coarse, or the computer is busy. Turn off its power saving."
+    if any(next(iter(link["mapped_by"]), "") == PROBES for link in handsets):
+        yield "The computer hands frames over in batches, so more races are photo finishes."
+    if any(link["impossible_frames"] for link in handsets):
+        yield "Some frames arrived before they were sent, by the clocks. Please report this trace."
+    if result["torn"]:
+        yield "The last line is cut short, as when the hub is killed, and was left out."
 
 
 def cost(measured: Cost) -> str:

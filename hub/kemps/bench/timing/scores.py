@@ -86,9 +86,9 @@ class TrialCounts:
                 method: {f"{gap / MS:g}": self._first_wins(method, gap) for gap in GAPS}
                 for method in METHODS
             },
-            "pair_error_ms": _spread(self.errors, 50, 99),
-            "ruling_ms": _spread(self.rulings, 50, 95),
-            "limit_ms": _spread(self.limits, 50, 95),
+            "pair_error_ms": spread(self.errors, 50, 99),
+            "ruling_ms": spread(self.rulings, 50, 95),
+            "limit_ms": spread(self.limits, 50, 95),
         }
 
     def details(self) -> Details:
@@ -97,22 +97,22 @@ class TrialCounts:
             **self.summary(),
             "races": self.races.total(),
             "unruled": self.unruled,
-            "covered": _share(covered, self.races.total()),
+            "covered": share(covered, self.races.total()),
             "wrong_margins": self.wrong_margins,
-            "uncertainty_ms": _spread(self.uncertainties, 50, 99),
+            "uncertainty_ms": spread(self.uncertainties, 50, 99),
             "ties_to_quickest_link": self._first_wins("hub", 0),
             "frames_per_second": {"up": round(self.most_up, 1), "down": round(self.most_down, 1)},
         }
 
     def _first_wins(self, method: str, gap: int) -> float | None:
-        return _share(self.won_by_first[method, gap], self.races[gap])
+        return share(self.won_by_first[method, gap], self.races[gap])
 
 
-def _share(part: int, whole: int) -> float | None:
+def share(part: int, whole: int) -> float | None:
     return round(part / whole, 5) if whole else None
 
 
-def _spread(microseconds: list[int], *percents: int) -> Spread:
+def spread(microseconds: list[int], *percents: int) -> Spread:
     """Percentiles by nearest rank, in milliseconds."""
     ranked = sorted(microseconds)
     return {

@@ -62,6 +62,11 @@ def _change_intervals(rig: Rig) -> None:
         radio.set_interval(rig.scheduler.now, rig.rng.choice(NEW_INTERVALS))
 
 
+def _move_anchors(rig: Rig) -> None:
+    for radio in _radios(rig):
+        radio.move_anchor()
+
+
 def _batch(rig: Rig, sync: int = 0) -> None:
     period = rig.rng.choice(BATCH_PERIODS)
     for radio in _radios(rig):
@@ -103,6 +108,7 @@ CONDITIONS = {
         Condition("wrap", at_start=_wrap_soon),
         WANDER,
         Condition("new-interval", after_sync=_change_intervals),
+        Condition("new-anchor", after_sync=_move_anchors, race_every=SECOND),
         Condition("batches", at_start=_batch),
         # The races outlast the time for which the hub can live on what it knew before.
         Condition("batches-begin", after_sync=_batch, race_every=1500 * MS),
