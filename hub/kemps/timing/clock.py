@@ -174,8 +174,8 @@ class ClockMap:
         elif events and events.held:
             # Frames up are held, so the middle would be late by half of that.
             slope = envelope.fit(now).slope
-            least = Line(now, envelope.bounds(slope, now).least + self._computer.delay, slope)
-            self._adopt(self.kind.name, self._past_board(least), math.inf, now)
+            low = Line(now, envelope.bounds(slope, now).least + self._computer.delay, slope)
+            self._adopt(self.kind.name, self._past_board(low), math.inf, now)
         elif events and (grid := events.by_grid(now)):
             error = grid.error if events.trusted else math.inf
             self._adopt(GRID, self._past_board(grid.line), error, now)
