@@ -176,7 +176,8 @@ function inPlay(view, news) {
     const name = h("bdi", nameOf(view, view.halted_by));
     return told(`${callName(view, "stop")}!`, rich("hand.which_team", { name }));
   }
-  if (view.phase === "last_call") return told(t("hand.last_call"), awaited(view) || t("hand.no_cards"));
+  if (view.phase === "last_call")
+    return told(t("hand.last_call"), awaited(view) || t("hand.no_cards"));
   const stock = `${t("hand.number", { hand: view.hand })} · ${view.stock} ${t("hand.stock")}`;
   const stakes = t("stakes", { end: t(view.letters_win ? "stakes.win" : "stakes.lose") });
   return [told(announcement(view, { news })), h("p.optional", `${stock} · ${stakes}`)];
