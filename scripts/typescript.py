@@ -27,6 +27,7 @@ export type ViewIn<Scene extends TableView["scene"]> = Extract<TableView, { scen
 _SENT_BY_PAGES = (
     sockets.HelloMessage,
     sockets.InvitationChange,
+    sockets.ContactMessage,
     *get_args(sockets.FromPhone),
     *get_args(commands.Command),
 )

@@ -9,11 +9,10 @@ from kemps.api.commands import MoveOn
 from kemps.bench import faults
 from kemps.handsets.remote import Remote
 from kemps.records.writer import RecordFile
+from kemps.room.gate import Gate
 from kemps.room.referee import Referee
-from kemps.room.room import Room
 from kemps.table.entries import Played
 from kemps.table.hand import Hand
-from kemps.table.table import Table
 from kemps.timing.scheduler import MS, SECOND
 from kemps_core.cards import card_names
 from kemps_core.protocol import buttons, channel
@@ -47,12 +46,12 @@ def take_resent_presses_again(monkeypatch):
 
 
 def ignore_some_presses(monkeypatch):
-    obey, ignored = Table.press, cycle([False, True])
-    monkeypatch.setattr(Table, "press", lambda *press: next(ignored) or obey(*press))
+    obey, ignored = Gate.in_its_turn, cycle([False, True])
+    monkeypatch.setattr(Gate, "in_its_turn", lambda *press: next(ignored) or obey(*press))
 
 
 def void_presses_in_silence(monkeypatch):
-    monkeypatch.setattr(Room, "_press_in_a_pause", lambda room, press: None)
+    monkeypatch.setattr(Gate, "at_once", lambda gate, press: None)
 
 
 def never_wait(monkeypatch):

@@ -8,12 +8,12 @@ from kemps.api.view import HandView, LaidCard
 from kemps.bots import Call, Ready, Show, Signal, Swap
 from kemps.bots.api import Situation
 from kemps.bots.built_in import LEVELS, BuiltInBot
+from kemps.evening.evening import Evening
+from kemps.evening.people import BotSeat
 from kemps.records.lines import to_line
 from kemps.sim.profiles import built_in
 from kemps.sim.table import SimulatedTable
-from kemps.table.seating import Player, Seating
 from kemps.table.settings import Settings
-from kemps.table.tally import Tally
 from kemps.table.view import Viewer
 from tests.support.seated import EIGHTS, Seated
 
@@ -21,10 +21,10 @@ from tests.support.seated import EIGHTS, Seated
 def situation(hand, row, *, events=(), stock=16, signalled=False, shown=None, bot=None, **settings):
     """Seat 1's. `bot` is its partner's level, or None for a person."""
     play = HandView("open", tuple(LaidCard(r + "S", (), None) for r in row), stock, (), False, None)
-    seating = Seating(Settings(**settings))
-    partner = seating.rules.partner(0)
-    seating.players[partner] = Player("handset", bot=bot)
-    table = Viewer(seating, Tally()).look(play, None)
+    evening = Evening(Settings(**settings), lambda *_: BotSeat("handset", "", bot))
+    partner = evening.rules.partner(0)
+    evening.give(partner, None if bot else evening.arrive("handset", ""))
+    table = Viewer(evening).look(play, None)
     return Situation(1.0, 1, partner + 1, hand, table, play, list(events), signalled, shown)
 
 

@@ -57,7 +57,7 @@ def test_the_hub_survives_a_seated_handset_that_talks_nonsense(kind):
     table.host("lobby")
     table.run(2)
     table.start().tap(4, "r1", wait=0.6)
-    assert table.touches[0] == [table.room.table.seating.seat_of(handset.id) + 1]
+    assert table.touches[0] == [table.room.table.evening.seat_of(handset.id) + 1]
 
 
 def test_the_serial_reader_holds_on_to_nothing_much():

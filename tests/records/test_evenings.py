@@ -74,6 +74,7 @@ def an_evening(table, rng):
         lambda: table.host("table_talk", team=rng.choice("AB")),
         lambda: table.host(rng.choice(["pause", "resume", "resume"])),
         lambda: table.host(rng.choice(["duel", "finish", "finish", "lobby", "accept"])),
+        lambda: table.host("duel"),
         lambda: rng.choice(table.all_handsets).power_off(),
         lambda: [handset.power_on() for handset in table.all_handsets if not handset.powered],
         *[lambda: table.host("proceed")] * 4,

@@ -103,7 +103,7 @@ def test_a_record_saved_by_an_editor_can_be_added_to(path):
         ('{"type": "halt", "ms": 1, "seat": 7}', "must be a seat"),
         ('{"type": "game", "settings": {"rules": "poker"}}', "classic, cass"),
         ("[" * 100, "nested"),
-        (" " * 20_000 + "x", "longer than"),
+        pytest.param(" " * 200_000 + "x", "longer than", id="too long"),
     ],
     ids=lambda text: text[:20],
 )

@@ -154,7 +154,6 @@ def test_the_host_gives_a_missing_seat_to_a_spare():
     table.handsets[1].power_on()
     table.run(3.5)
     assert (spare.panel.text, table.display(1), table.view["pause"]) == ("8882", "WAIT", None)
-    assert table.view["seats"][0]["player"]["name"] == "P1"
 
 
 def test_a_press_that_was_waiting_does_not_win_back_a_seat_that_was_given_away():

@@ -1,12 +1,18 @@
 """People at a simulated table, with a stacked deck. Seats count from 1."""
 
+from dataclasses import replace
 from itertools import pairwise
+from random import Random
 
 from kemps.api.codec import encode
 from kemps.api.settings import Settings
 from kemps.sim.table import SimulatedTable
+from kemps.sim.virtual_handset import VirtualHandset
+from kemps.timing.link_kinds import VIRTUAL
 from kemps_core.cards import parse_deck
 from kemps_core.protocol import buttons, face
+
+PHONE = replace(VIRTUAL, name="phone", in_a_browser=True)
 
 # Seat 1 needs the row's first card for four eights.
 NEARLY = "8H 8D 8C 2S  9H TH JH 2H  3D 4D 5D 6D  9D TD JD 2D  8S KH KD KC"
@@ -23,11 +29,21 @@ class Seated(SimulatedTable):
         link=None,
         journal=None,
         own_bots=None,
+        regulars=(),
+        saved=None,
         **settings,
     ):
         self.entries, self.all_handsets = [], []
         chosen = Settings(tutorial=False).changed(settings)
-        super().__init__(chosen, seed=seed, link=link, bots=own_bots, journal=journal or self._keep)
+        super().__init__(
+            chosen,
+            seed=seed,
+            link=link,
+            bots=own_bots,
+            journal=journal or self._keep,
+            regulars=regulars,
+            saved=saved,
+        )
         self.views = []
         self.watch(self.views.append)
         if deck:
@@ -82,14 +98,19 @@ class Seated(SimulatedTable):
 
     def finish_game(self, loser=1):
         """From the lobby or a game's end, by wrong calls from whoever is in that seat."""
-        self.host("proceed")
-        while self.view["scene"] != "game_over":
+        self.until_decided(loser).host("proceed")
+        return self
+
+    def until_decided(self, loser=1):
+        """As far as the replay of the game's last hand."""
+        while True:
+            self.host("proceed")
             self.run_until(lambda view: view["scene"] == "hand" and not view["pause"], 10)
             self.run(0.2)
             self.in_seat(loser).press(buttons.KEMPS)
             self.run_until(lambda view: view["scene"] == "reveal", 2)
-            self.host("proceed")
-        return self
+            if self.view["decided"]:
+                return self
 
     def in_seat(self, seat):
         wanted = self.view["seats"][seat - 1]["player"]["id"]
@@ -103,6 +124,43 @@ class Seated(SimulatedTable):
         for name in names:
             handset.press(buttons.NAMES.index(name), 30_000)
             self.run(wait)
+
+    def open_phone(self, name=""):
+        """A handset that the hub takes for a page in a browser."""
+        token = b"tab-%02d" % len(self.all_handsets)
+        phone = VirtualHandset(self.switchboard, token, Random(0), name=name, kind=PHONE)
+        self.all_handsets.append(phone)
+        self.run(0.5)
+        return phone
+
+    def shown(self, handset):
+        return self.room.seat_views.of(handset.id)
+
+    def marked(self, handset):
+        menu = self.shown(handset).menu
+        return menu.items[menu.cursor] if menu and menu.cursor is not None else None
+
+    def pick(self, handset, *items):
+        """By the buttons: H2 as far as each item, given by its name or how its id begins."""
+        for item in items:
+            for _ in range(80):
+                marked = self.marked(handset)
+                if marked and (
+                    marked.id.startswith(item) or (marked.kind, marked.name) == ("guest", item)
+                ):
+                    break
+                self.push(handset, "h2", wait=0.05)
+            else:
+                raise LookupError(f"{item} is not on {self.shown(handset).menu}")
+            self.push(handset, self.shown(handset).menu.choose, wait=0.65)
+
+    def vote(self, motion, *seats):
+        for seat in seats:
+            self.pick(self.in_seat(seat), motion)
+
+    @property
+    def scores(self):
+        return {one["name"]: (one["games"], one["wins"]) for one in self.view["standings"]}
 
     def mine(self, seat):
         return self.room.seat_views.of(self.handsets[seat].id)

@@ -42,7 +42,8 @@ def test_r_buttons_swap_seats_and_reach_all_eight():
 def test_the_rules_can_be_set_from_a_handset():
     table = Seated(players=6, people=4)
     table.tap(2, "ready")
-    table.tap(1, "h3", "h2", "h2", "h3", *["h2"] * 6, "h3")
+    for key, value in (("rules", "cass"), ("signals", "tell"), ("language", "sv")):
+        table.pick(table.handsets[1], key, f"{key} {value}")
     settings = table.view["settings"]
     assert [settings[key] for key in ("rules", "players", "signals", "language")] == [
         "cass",
@@ -83,7 +84,8 @@ def test_when_all_are_ready_bots_sit_down_and_anyone_can_call_it_off():
 
 def test_a_duel_ranks_reactions_and_catches_a_false_start():
     table = Seated(people=3)
-    table.tap(1, "stop", wait=1.2)
+    table.tap(1, "stop", "ready")
+    table.run(1.1)
     table.tap(3, "r1")
     assert table.display(3) == "SOON"
 
@@ -187,7 +189,7 @@ def test_rules_that_take_seats_away_destroy_nothing():
     table = Seated(players=8, people=6)
     table.host("rename", seat=6, name="Eve")
     table.host("dealer", seat=2)
-    table.tap(1, "h3")
+    table.tap(1, "h3", "r2")
     assert (table.names, table.view["line"]) == (["P1", "P2", "P3", "P4"], ["P5", "Eve"])
     table.host("set", key="players", value=6)
     assert (table.names[4:], table.view["dealer"]) == (["P5", "Eve"], 2)
@@ -245,7 +247,7 @@ def test_the_lobby_opens_on_named_ways_to_play():
         "buzz",
         "hidden",
     )
-    table.tap(1, "h3", "h3")
+    table.tap(1, "h3", "h3", "h3", "ready")
     assert (table.view["way"], table.view["settings"]["signals"]) == ("bluff", "tell")
     table.host("set", key="rules", value="cass")
     assert table.view["way"] is None

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kemps.api.seat import Denied
+from kemps.api.seat import Denied, Missed
 from kemps.table.entries import Played, Signalled
 from kemps_core.protocol import buttons
 from tests.support.seated import EIGHTS, Seated
@@ -18,6 +18,24 @@ def test_an_h_that_is_too_late_for_its_touch_arms_nothing():
     table.run(0.55)
     table.tap(3, "r4", "h3")
     assert table.display(3) == "34K6"
+
+
+def test_a_slow_h_after_a_lost_race_is_not_spent_on_the_next_card():
+    table = Seated().start()
+    table.press(2, "r1")
+    table.press(3, "r1", after=0.012)
+    table.run(0.1)
+    assert table.mine(3).flashes == (Missed(0, True, "P2", 12.0),)
+    table.run(1.3)
+    table.tap(3, "h1", "r2", "h4", wait=0.2)
+    assert table.display(3) == "345K"
+
+
+def test_nor_is_a_second_late_h_after_a_lapse():
+    table = Seated().start()
+    table.tap(3, "r1", wait=2.2)
+    table.tap(3, "h1", "h1", "r2", "h4", wait=0.5)
+    assert table.display(3) == "345K"
 
 
 def test_an_armed_h_is_shown_until_it_runs_out():
@@ -167,7 +185,7 @@ def test_whatever_is_pressed_does_what_was_shown_or_says_why_not(rules, presses)
 @pytest.mark.parametrize(
     ("bug", "presses", "alarm"),
     [
-        ("H_FOLLOWS_LAPSE", [(1, "r3", 2.2), (1, "h1", 0.6)], "a stray H armed"),
+        ("STILL_CHOOSING", [(1, "r3", 2.2), (1, "h1", 0.6)], "a stray H armed"),
         ("Grabs.armed", [(1, "h1", 0.25), (1, "r1", 0.25)], "armed unseen|in silence"),
         ("Whisper", [(1, "r1", 0.06), (1, "h1", 0.06), (1, "h1", 0.06)], "in silence"),
     ],
@@ -176,9 +194,9 @@ def test_that_check_catches_planted_bugs(monkeypatch, bug, presses, alarm):
     from kemps.table.scene import OnceShown
 
     planted = {
-        "H_FOLLOWS_LAPSE": 0,
+        "STILL_CHOOSING": 0,
         "Grabs.armed": lambda *_: None,
-        "Whisper": lambda *_: OnceShown(tuple),
+        "Whisper": lambda *_: OnceShown(lambda: None),
     }
     monkeypatch.setattr(f"kemps.table.grabs.{bug}", planted[bug])
     with pytest.raises(AssertionError, match=alarm):
@@ -287,7 +305,7 @@ def test_under_cass_it_teaches_pass_show_and_double_too():
 def test_a_press_meant_for_spelling_a_name_is_no_call_in_the_game_that_cuts_it_short():
     table = Seated().finish_game()
     table.run(2.1)
-    table.tap(2, "h1", "r1")
+    table.tap(2, "h1", "r4", "kemps", "r1")
     table.host("proceed")
     table.run(1.5)
     table.tap(2, "stop", wait=0.5)

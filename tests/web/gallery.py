@@ -11,7 +11,7 @@ from unittest.mock import patch
 
 from kemps.api.seat import Panel, SeatView
 from kemps.api.sockets import Network, PanelMessage
-from kemps.api.view import TableView
+from kemps.api.view import Regular, TableView
 from kemps.app.live import LiveRoom
 from kemps.handsets.face import Face
 from kemps.handsets.keyring import Keyring
@@ -90,17 +90,21 @@ def _lobbies():
     table.host("proceed")
     yield "lobby-notices", _shot(table)
 
-    table = _table(rotation="winners_stay")
+    table = _table(regulars=[Regular("Mai", 17, games=12, wins=7), Regular("Olle", 38)])
     for name in NAMES[4:7]:
         table.host("guest", name=name)
     yield "lobby-line", _shot(table)
-    while table.view["page"] != "guests":
-        table.tap(1, "h1")
+    table.tap(2, "h2", "h2")
+    table.tap(1, "h1")
     yield "lobby-guests", _shot(table)
-    while table.view["cursor"] != "who":
-        table.tap(1, "h1")
-    table.tap(1, "h3", "r1")
+    table.tap(1, "r4")
+    yield "lobby-who", _shot(table)
+    table.tap(1, "kemps", "r2", "r1", "r1", "r1", "r1", "r1")
     yield "lobby-naming", _shot(table)
+    table.tap(1, "stop", "stop", "stop", wait=0.7)
+    table.tap(3, "h3", "r3")
+    table.tap(1, "h2", "h2", "h3")
+    yield "lobby-setting", _shot(table, "rule")
 
     table = _table()
     table.host("duel")
@@ -288,7 +292,7 @@ class Gallery:
     def __init__(self, realtime, first):
         self.view, self.panel, self._seat = first.view, _panel(first), first.seat
         self.seat_views = self
-        self.watchers = []
+        self.watchers, self.chosen = [], []
         self.switchboard = Switchboard(realtime.scheduler, Keyring(), Random(0))
         self._realtime = realtime
 
@@ -305,8 +309,11 @@ class Gallery:
     def run(self, action, *arguments):
         self._realtime.run_from_thread(action, *arguments)
 
-    def contact(self, button, closed):
+    def contact(self, together, closed):
         pass
+
+    def choose(self, *tap):
+        self.chosen.append(tap[-2:])
 
     def on_change(self, panel):
         pass

@@ -18,7 +18,7 @@ from tests.web.served import heard, in_loop, served
 HUB = Path(kemps.__file__).parent
 TRANSLATIONS = json.loads((STATIC / "messages" / "notices.json").read_text("utf-8"))
 # A UserError from these reaches the page, as a refusal or as a notice.
-SHOWN = ("room/", "table/", "api/", "handsets/", "support/")
+SHOWN = ("room/", "table/", "evening/", "api/", "handsets/", "support/")
 
 
 def said_in(source, errors_are_shown):

@@ -76,7 +76,11 @@ def test_the_table(browser, shots):
 def given(monkeypatch):
     """The commands that pages give."""
     given = Queue()
-    monkeypatch.setattr("kemps.app.live.LiveRoom.command", lambda _, do: given.put(encode(do)))
+
+    def keep(_, command):
+        given.put({key: value for key, value in encode(command).items() if value is not None})
+
+    monkeypatch.setattr("kemps.app.live.LiveRoom.command", keep)
     return given
 
 
@@ -87,7 +91,7 @@ def test_the_hosts_buttons_give_their_commands(browser, shots, given):
         ("lobby-4", ["Duel"], {"do": "duel"}),
         ("lobby-4", [bo, "4 · Free"], {"do": "move", "seat": 2, "to": 4}),
         ("lobby-4", [bo, "Deals"], {"do": "dealer", "seat": 2}),
-        ("lobby-4", [bo, "Free the seat"], {"do": "unseat", "seat": 2}),
+        ("lobby-4", [bo, "Free the seat"], {"do": "unseat", "guest": 2}),
         ("lobby-4", [menu, "lag: more"], {"do": "set", "key": "screen_lag_ms", "value": 50}),
         ("hand", [menu, "Eesti"], {"do": "set", "key": "language", "value": "et"}),
         ("pause-missing", ["to Spare"], {"do": "give_seat", "seat": 2, "to": spare}),
@@ -99,8 +103,14 @@ def test_the_hosts_buttons_give_their_commands(browser, shots, given):
         ("game-over", ["Yes"], {"do": "accept"}),
         ("game-over-rotation", ["End the evening"], {"do": "finish"}),
         ("lobby-6", ["Detroit"], {"do": "way", "name": "detroit"}),
-        ("lobby-6", [bo, "Relaxed"], {"do": "pace", "seat": 2, "value": "relaxed"}),
+        ("lobby-6", [bo, "Relaxed"], {"do": "pace", "guest": 2, "value": "relaxed"}),
         ("lobby-guests", ["Add a guest", "Take Mo out"], {"do": "leave", "name": "Mo"}),
+        ("lobby-guests", ["Add a guest", "Mai 7/12"], {"do": "guest", "name": "Mai"}),
+        (
+            "lobby-guests",
+            ["Add a guest", "Forget Olle", "Forget"],
+            {"do": "forget", "name": "Olle"},
+        ),
     ]
     with gallery.gallery(shots["hand"], lan=False, drawn=False) as hub, Tab(browser, TV) as tab:
         tab.page.goto(hub.host_address)
@@ -142,7 +152,7 @@ def test_the_page_does_only_what_the_host_meant(browser, shots, given):
         page.get_by_role("button", name="Rename or move Bo").click()
         page.get_by_role("textbox", name="Name").fill("Bosse")
         page.keyboard.press("Escape")
-        assert next_command() == {"do": "rename", "seat": 2, "name": "Bosse"}
+        assert next_command() == {"do": "rename", "guest": 2, "name": "Bosse"}
 
 
 def test_the_drawn_handset(browser, shots):

@@ -60,9 +60,16 @@ class MoveSeat:
     do: Literal["move"] = "move"
 
 
+@dataclass(frozen=True, kw_only=True)
+class AboutSomeone:
+    """A guest's id means that person. A seat means whoever has it when the command arrives."""
+
+    guest: int | None = None
+    seat: int | None = None
+
+
 @dataclass(frozen=True)
-class Unseat:
-    seat: int
+class Unseat(AboutSomeone):
     do: Literal["unseat"] = "unseat"
 
 
@@ -73,8 +80,7 @@ class ToggleDealer:
 
 
 @dataclass(frozen=True)
-class Rename:
-    seat: int
+class Rename(AboutSomeone):
     name: str
     do: Literal["rename"] = "rename"
 
@@ -89,22 +95,27 @@ class AddGuest:
 class RemoveGuest:
     """Takes a guest out of the line."""
 
-    name: str
+    name: str = ""
+    guest: int | None = None
     do: Literal["leave"] = "leave"
 
 
 @dataclass(frozen=True)
-class SetPace:
-    seat: int
+class ForgetRegular:
+    name: str
+    do: Literal["forget"] = "forget"
+
+
+@dataclass(frozen=True)
+class SetPace(AboutSomeone):
     value: str
     do: Literal["pace"] = "pace"
 
 
 @dataclass(frozen=True)
-class StandUp:
+class StandUp(AboutSomeone):
     """The first in line who holds a handset takes the seat, or else a bot."""
 
-    seat: int
     do: Literal["stand_up"] = "stand_up"
 
 
@@ -146,6 +157,7 @@ Command = (
     | Rename
     | AddGuest
     | RemoveGuest
+    | ForgetRegular
     | SetPace
     | StandUp
     | MoveOn
@@ -160,7 +172,7 @@ def parse_command(document: object, seats: int) -> Command:
     try:
         return cast(Command, decode(Command, document))
     except Mismatch as mismatch:
-        if mismatch.wanted is int:  # every number in a command is a seat
+        if mismatch.wanted is int:  # a number in a command is nearly always a seat
             raise no_such_seat(seats) from None
         raise UserError("That is not a host's command: docs/api.md lists them.") from None
 

@@ -21,6 +21,17 @@ class CalledOffEvent:
 
 
 @dataclass(frozen=True)
+class RuleEvent:
+    """A rule has been changed in the lobby."""
+
+    seat: int | None  # who did it; None for the host
+    setting: str  # a key of the settings, or "way"
+    value: str | int | bool
+    name: str | None  # theirs, since the change may have taken their seat away
+    type: Literal["rule"] = "rule"
+
+
+@dataclass(frozen=True)
 class DealEvent:
     type: Literal["deal"] = "deal"
 
@@ -118,6 +129,7 @@ class PracticeCallEvent:
 Event = (
     SitEvent
     | CalledOffEvent
+    | RuleEvent
     | DealEvent
     | OpenEvent
     | EarlyEvent

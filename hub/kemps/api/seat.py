@@ -96,6 +96,7 @@ class Motion:
     team: str | None = None
     name: str | None = None
     returning: bool = False  # they say that it is their own seat
+    guest: int | None = None  # who would be stood up
 
 
 @dataclass(frozen=True)
@@ -193,7 +194,7 @@ ChoiceKind = Literal[
     "add_guest",
     "pace",  # changes the holder's, which is `value`
     "take_over",  # `name` takes over the holder's seat; with no name, it asks who does
-    "skip",  # the holder sits this game out
+    "skip",  # the holder sits this game out; or `name`, for whom this handset waits
     "go_home",
     "who",  # opens "Who are you?"
     "guest",  # a guest or a regular, with `name` and `face`
@@ -205,6 +206,7 @@ ChoiceKind = Literal[
     "alphabet",  # turns to the next one, which begins with `name`
     "done",
 ]
+MenuTitle = Literal["lobby", "pause", "me", "setting", "confirm", "who", "add_guest", "spell"]
 
 
 @dataclass(frozen=True)
@@ -236,7 +238,7 @@ class Menu:
     asks about its one item. who and add_guest list names, and spell lists letters.
     """
 
-    title: Literal["lobby", "pause", "me", "setting", "confirm", "who", "add_guest", "spell"]
+    title: MenuTitle
     items: tuple[Choice, ...]
     cursor: int | None  # None while it is shut: the prompt shows, and H1 or H2 opens it
     choose: Literal["h3", "ready"]

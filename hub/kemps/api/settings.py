@@ -29,6 +29,7 @@ WAYS = {
     "bluff": {"rules": "classic", "signals": "tell"},
     "winks": {"rules": "classic", "signals": "gesture"},
 }
+FREE_SETTINGS = ("language", "rotation")  # the rest can be changed only in the lobby
 RANGES = {"screen_lag_ms": (0, 500), "sweep_seconds": (2, 60), "reveal_seconds": (1, 120)}
 
 
@@ -46,7 +47,7 @@ class Settings:
     screen_lag_ms: int = 40
     sweep_seconds: int = 8
     reveal_seconds: int = 12
-    rotation: str = "stay"
+    rotation: str = "winners_stay"
 
     def changed(self, changes: Mapping[str, object]) -> "Settings":
         """Raises ValueError, naming the key and the allowed values."""

@@ -160,7 +160,17 @@ class PanelMessage:
 class ContactMessage:
     button: Annotated[str, buttons.NAMES]
     closed: bool
+    also: tuple[Annotated[str, buttons.NAMES], ...] = ()  # at the same instant
     type: Literal["contact"] = "contact"
+
+
+@dataclass(frozen=True)
+class ChooseMessage:
+    """To /handset and /phone: a tap on an item of the seat's menu, or on "back" or "withdraw"."""
+
+    item: str
+    text: str | None = None  # for an item that takes a name, so that it need not be spelt
+    type: Literal["choose"] = "choose"
 
 
 # /phone, whose messages are those of the wire protocol
@@ -223,7 +233,7 @@ class PressMessage:
 About = AboutParty | AboutRecord
 ToHost = HostWelcome | DoneMessage | RefusedMessage
 ToPhone = PhoneWelcome | FaceMessage
-FromPhone = NameMessage | InfoMessage | BeatMessage | PressMessage
+FromPhone = NameMessage | ChooseMessage | InfoMessage | BeatMessage | PressMessage
 ToPage = ViewMessage | ToHost | PanelMessage | ToPhone | RoomCodeMessage
 
 

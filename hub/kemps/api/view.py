@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 
 from kemps.api.codec import SPLICED
 from kemps.api.events import Event
-from kemps.api.seat import Motion, Naming
+from kemps.api.seat import Menu, Motion, Naming
 from kemps.api.settings import Settings
 from kemps.support.phrases import Part
 
@@ -133,6 +133,18 @@ class Standing:
     games: int
     wins: int
     place: int
+    guest: int | None = None  # None over several evenings
+
+
+@dataclass(frozen=True)
+class Regular:
+    """Someone who is remembered from evening to evening, with their record."""
+
+    name: str
+    face: int = 0
+    pace: Pace = "normal"
+    games: int = 0
+    wins: int = 0
 
 
 @dataclass(frozen=True)
@@ -142,6 +154,7 @@ class Award:
     kind: Literal["best_stop", "closest_race", "quickest_hand"]
     names: tuple[str, ...]
     ms: float | None  # None for a photo finish
+    guests: tuple[int | None, ...] = ()  # by name; None for a bot
 
 
 # What each scene adds to the view
@@ -163,12 +176,12 @@ class Offer:
 
 @dataclass(frozen=True)
 class LobbyView:
-    page: Literal["ways", "rules", "guests"]  # the part of the menu that the cursor is in
+    page: Literal["ways", "rules", "guests"]  # the part of the menu that `cursor` is in
     ways: tuple[str, ...]
     way: str | None  # None if the house rules match none of them
     menu: tuple[MenuRow, ...]
-    actions: tuple[LobbyAction, ...]  # the cursor goes on to these
-    cursor: str
+    actions: tuple[LobbyAction, ...]  # a cursor goes on to these
+    cursor: str  # the one that was moved last
     ready: tuple[int, ...]
     offer: Offer | None
     scene: Literal["lobby"] = "lobby"
@@ -229,11 +242,22 @@ class TutorialView:
 
 
 @dataclass(frozen=True)
+class Cast:
+    """Who played a seat's last hand. The seat may have changed hands since."""
+
+    name: str
+    bot: str | None
+    guest: int | None
+    face: int
+
+
+@dataclass(frozen=True)
 class RevealView:
     story: Story
     ready: tuple[int, ...]
     listening: bool  # READY counts from now
     decided: bool  # this hand has ended the game
+    cast: tuple[Cast, ...]
     scene: Literal["reveal"] = "reveal"
 
 
@@ -243,10 +267,13 @@ class NextPlayer:
     team: str
     name: str | None  # None for a bot
     ready: bool
+    guest: int | None = None
+    face: int = 0
+    from_seat: int | None = None  # where they sit now; None if they come from the line
 
 
 @dataclass(frozen=True)
-class Handover:
+class HandsetMove:
     handset: str
     giver: str | None  # None if nobody holds it
     to: str
@@ -259,8 +286,9 @@ class GameOverView:
     result: Annotated[GameResult, SPLICED]
     listening: bool
     next: tuple[NextPlayer, ...]
-    handovers: tuple[Handover, ...]
+    handovers: tuple[HandsetMove, ...]
     offer: Offer | None
+    cast: tuple[Cast, ...]
     scene: Literal["game_over"] = "game_over"
 
 
@@ -296,9 +324,10 @@ class Occupant:
     handset: Annotated[Status, SPLICED]
     name: str
     bot: str | None  # its level
-    guest: int | None = None  # the person; or, for a bot, the one whose seat it is keeping
+    guest: int | None = None  # the person; or, for a bot, the one whose seat it is minding
     pace: Pace = "normal"
     own_phone: bool = False
+    face: int = 0
 
 
 @dataclass(frozen=True)
@@ -307,6 +336,16 @@ class GuestView:
     name: str
     pace: Pace
     handset: str | None
+    face: int
+    skips: bool  # they sit out the next game
+
+
+@dataclass(frozen=True)
+class OpenMenu:
+    """A handset's menu, so that the screen can spell out what four characters cannot."""
+
+    handset: str
+    menu: Menu
 
 
 @dataclass(frozen=True)
@@ -358,6 +397,7 @@ class MenuItem:
     motion: Annotated[Motion, SPLICED]
     marked_by: tuple[int, ...]
     votes: tuple[int, ...]
+    needed: int
 
 
 @dataclass(frozen=True)
@@ -368,6 +408,7 @@ class PauseView:
     may_give_away: bool  # the chord now gives a missing seat away
     menu: tuple[MenuItem, ...]
     votes_needed: int
+    reconnecting: bool  # someone has only just dropped out, so no motion carries yet
 
 
 @dataclass(frozen=True)
@@ -381,7 +422,9 @@ class TableView:
     guests: tuple[GuestView, ...]
     line: tuple[str, ...]
     standings: tuple[Standing, ...]
+    regulars: tuple[Regular, ...]
     introductions: tuple[Introduction, ...]
+    menus: tuple[OpenMenu, ...]  # the one that was used last is last
     dealer: int | None
     guest_dealer: str | None  # the first in line who holds a handset deals too
     hand: int

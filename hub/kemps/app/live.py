@@ -1,6 +1,6 @@
 """The room and the drawn handset as the web is given them: narrow, and on the real clock."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from kemps.api.commands import Command
 from kemps.api.sockets import PanelMessage, PhonePage
@@ -37,12 +37,22 @@ class LiveHandset:
         self.on_change: Callable[[PanelMessage], None] = lambda panel: None
         self._realtime = realtime
         self._seat_views = room.seat_views
+        self._choose = room.choose
         self._handset = handset
         self.panel = self._look()
         handset.on_change = room.seat_views.watchers[handset.id] = self._changed
 
-    def contact(self, button: int, closed: bool) -> None:
-        self._realtime.run(self._handset.contact, button, closed)
+    def contact(self, together: Sequence[int], closed: bool) -> None:
+        """At one instant, however busy the computer is, or a chord would come apart."""
+
+        def touch() -> None:
+            for button in together:
+                self._handset.contact(button, closed)
+
+        self._realtime.run(touch)
+
+    def choose(self, item: str, text: str | None) -> None:
+        self._realtime.run(self._choose, self.id, item, text)
 
     def _look(self) -> PanelMessage:
         panel, seat = self._handset.panel, self._seat_views.of(self.id)

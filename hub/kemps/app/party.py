@@ -2,7 +2,7 @@
 
 import asyncio
 import signal
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
@@ -11,8 +11,8 @@ from random import Random
 
 from kemps.api.commands import Proceed
 from kemps.api.settings import Settings
-from kemps.api.view import TableView
-from kemps.app import config
+from kemps.api.view import Regular, TableView
+from kemps.app import config, regulars
 from kemps.app.awake import stay_awake
 from kemps.app.live import LiveHandset, LiveRoom
 from kemps.app.visiting_bots import VisitingBots
@@ -26,6 +26,8 @@ from kemps.room.room import Room
 from kemps.sim.profiles import Profile
 from kemps.sim.virtual_handset import plug_in
 from kemps.support.errors import UserError
+from kemps.support.notices import Notices
+from kemps.support.phrases import joined
 from kemps.table.entries import WayIn
 from kemps.table.table import Luck, SavedEvening
 from kemps.timing.clock import ClockMap
@@ -70,7 +72,8 @@ async def run(
         visitors = VisitingBots(realtime, switchboard.notices)
         stack.callback(visitors.close)
         roster = Roster(by_team=[visitors.admit(f) if f else None for f in plan.bot_files])
-        room = Room(switchboard, plan.settings, roster.hire, Luck.from_seed(plan.seed), journal)
+        luck, known = Luck.from_seed(plan.seed), _regulars(switchboard.notices)
+        room = Room(switchboard, plan.settings, roster.hire, luck, journal, known or ())
         room.watchers.append(visitors.follow)
         rng = Random(plan.seed)
         new_handset = partial(plug_in, switchboard, rng, plan.link)
@@ -92,10 +95,19 @@ async def run(
         first_player = drawn.id if drawn and not reach.phones else None
         realtime.run(_set_the_table, room, plan, reach, first_player)
         saver = stack.enter_context(ThreadPoolExecutor(1))
-        room.watchers.append(_Rememberer(room, realtime, saver))
+        room.watchers.append(_Rememberer(room, realtime, saver, regulars=known is not None))
         room.watchers.append(lambda view: None if view.scene.scene == "hand" else journal.sync())
         on_ready(addresses)
         await _terminated()
+
+
+def _regulars(notices: Notices) -> list[Regular] | None:
+    """None if their file cannot be read. The party goes on, and leaves the file as it is."""
+    try:
+        return regulars.load()
+    except UserError as error:
+        notices.post("regulars", joined(str(error), "Nobody is remembered tonight."))
+        return None
 
 
 def _reach(plan: Plan) -> Reach:
@@ -124,10 +136,13 @@ async def _terminated() -> None:
 
 
 class _Rememberer:
-    """Keeps what is chosen at the table for next time, but not what a flag chose for tonight."""
+    """Keeps the regulars, and what is chosen at the table, but not what a flag chose."""
 
-    def __init__(self, room: Room, realtime: Realtime, saver: ThreadPoolExecutor) -> None:
-        self._settings = room.table.seating.settings
+    def __init__(
+        self, room: Room, realtime: Realtime, saver: ThreadPoolExecutor, *, regulars: bool
+    ) -> None:
+        self._settings = room.evening.settings
+        self._regulars = room.evening.regulars if regulars else None
         self._notices = room.switchboard.notices
         self._realtime = realtime
         self._saver = saver
@@ -135,14 +150,21 @@ class _Rememberer:
     def __call__(self, view: TableView) -> None:
         before, self._settings = self._settings, view.settings
         if view.settings != before:
-            self._saver.submit(
-                self._save, dict(view.settings.to_dict().items() - before.to_dict().items())
+            changes = dict(view.settings.to_dict().items() - before.to_dict().items())
+            self._save(
+                "settings", lambda: config.remember(config.load_remembered().changed(changes))
             )
+        if self._regulars not in (None, view.regulars):
+            self._regulars = view.regulars
+            self._save("regulars", lambda: regulars.save(view.regulars))
 
-    def _save(self, changes: Mapping[str, object]) -> None:
-        try:
-            config.remember(config.load_remembered().changed(changes))
-        except UserError as error:
-            self._realtime.run_from_thread(self._notices.post, "settings", str(error))
-        else:
-            self._realtime.run_from_thread(self._notices.withdraw, "settings")
+    def _save(self, notice: str, write: Callable[[], None]) -> None:
+        def attempt() -> None:
+            try:
+                write()
+            except UserError as error:
+                self._realtime.run_from_thread(self._notices.post, notice, str(error))
+            else:
+                self._realtime.run_from_thread(self._notices.withdraw, notice)
+
+        self._saver.submit(attempt)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import count
 from random import Random
 from typing import Protocol
 
@@ -10,9 +9,11 @@ from kemps.api.view import Place, TableView
 from kemps.bots.api import Contender, Strategy
 from kemps.bots.body import Body
 from kemps.bots.built_in import LEVELS
+from kemps.evening.company import Company
+from kemps.evening.names import tidy_name, told_apart
+from kemps.evening.people import BotSeat
 from kemps.handsets.switchboard import simulated_id
 from kemps.room.room import Room
-from kemps.table.seating import LONGEST_NAME, Player, Seating, tidy_name
 from kemps_core.rules import Rules
 
 NAMES = ("Bolt", "Cog", "Dot", "Pip", "Rivet", "Servo", "Widget", "Zip")
@@ -43,15 +44,14 @@ class Roster:
             return self.by_team[rules.team(seat) % len(self.by_team)]
         return self.by_seat.get(seat)
 
-    def hire(self, seating: Seating, seat: int) -> Player:
-        contender = self.contender_at(seat, seating.rules)
+    def hire(self, company: Company, seat: int) -> BotSeat:
+        contender = self.contender_at(seat, company.rules)
         name = tidy_name(contender.name) if contender else ""
-        taken = {p.name for other, p in enumerate(seating.players) if p and other != seat}
-        if name and name in taken:
-            numbered = (f"{name[: LONGEST_NAME - 2].strip()} {n}" for n in count(2))
-            name = next(other for other in numbered if other not in taken)
-        level = seating.settings.bot_level(seating.rules.team(seat))
-        return Player(simulated_id(_bot_id(seat)), name or NAMES[seat], level)
+        taken = [p.name for other, p in enumerate(company.players) if p and other != seat]
+        level = company.settings.bot_level(company.rules.team(seat))
+        return BotSeat(
+            simulated_id(_bot_id(seat)), told_apart(name, taken) if name else NAMES[seat], level
+        )
 
 
 _BUILT_IN = Roster()

@@ -81,7 +81,7 @@ def _prompt(view: seat.SeatView) -> Face:
             text = WORD[:letters].ljust(4, "-") if letters < len(WORD) else "KMPS"
             return Face(text, all_leds(GREEN) if ready else DARK)
         case seat.Naming(name, spelling):
-            return Face(name.replace(" ", "-") if spelling else _short(name), all_leds(WHITE))
+            return Face(_short(name[-4:] if spelling else name), all_leds(WHITE))
         case seat.Voting(motion, voted):
             text = _MOTIONS[motion.kind] + str(motion.seat or motion.team or "")
             return Face(text, all_leds(GREEN) if voted else DARK)

@@ -2,9 +2,9 @@
 
 from kemps.api import sockets
 from kemps.api.sockets import Dismissed, Goodbye
+from kemps.evening.names import tidy_name
 from kemps.handsets.remote import Link
 from kemps.room.room import Room
-from kemps.table.seating import tidy_name
 from kemps.timing.link_kinds import PHONE
 from kemps.timing.realtime import Realtime
 from kemps_core.protocol import messages
@@ -35,6 +35,7 @@ class PhoneLink(Link):
             raise Dismissed(Goodbye.FULL)
         self._realtime = realtime
         self._seat_views = room.seat_views
+        self._choose = room.choose
         self._page = page
         self._remote = room.switchboard.remote(handset)
         page.send(sockets.PhoneWelcome(handset, PATTERNS, SILENT))
@@ -45,6 +46,8 @@ class PhoneLink(Link):
             return
         if isinstance(message, sockets.NameMessage):
             self._remote.name = tidy_name(message.name)  # longer than a Name message could hold
+        elif isinstance(message, sockets.ChooseMessage):
+            self._realtime.run(self._choose, self._remote.id, message.item, message.text)
         else:
             self._realtime.run(self._remote.receive, _on_the_wire(message), self._realtime.now())
 

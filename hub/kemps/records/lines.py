@@ -6,12 +6,15 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from kemps.api.codec import Json, Mismatch, decode, encode
+from kemps.api.seat import FACES
 from kemps.api.settings import BOT_LEVELS, Settings
+from kemps.evening.names import tidy_name
+from kemps.evening.people import Player, first_face
+from kemps.evening.tally import GameEnded
 from kemps.support.files import parse_json
 from kemps.support.text import printable
 from kemps.table import entries
 from kemps.table.entries import Entry
-from kemps.table.seating import Player, tidy_name
 from kemps.table.signals import GESTURES
 from kemps.timing.scheduler import MS
 from kemps_core.actions import parse_action
@@ -55,7 +58,7 @@ def from_line(line: str, rules: Rules | None) -> Entry:
         case "table":
             return _arranged(fields)
         case "end":
-            return _decoded(entries.GameEnded, fields)
+            return _ended(fields)
     if rules is None:
         raise ValueError("no game has been started")
     match kind:
@@ -90,7 +93,7 @@ def _fields(entry: Entry) -> Json:
             return {"type": "evening", "date": date}
         case entries.Arranged():
             return {"type": "table", **encode(entry)}
-        case entries.GameEnded():
+        case GameEnded():
             return {"type": "end", **encode(entry)}
         case entries.GameStarted(settings, players, dealer, patterns, gestures, date, game_id):
             return {
@@ -159,8 +162,22 @@ def _arranged(fields: Json) -> entries.Arranged:
         raise ValueError("players: each must be a bot of a known level, or one of the guests")
     if len(table.patterns) != len(TEAM_NAMES) or not {*table.patterns} <= {*range(len(PATTERNS))}:
         raise ValueError(f"patterns: must be {len(TEAM_NAMES)} numbers below {len(PATTERNS)}")
-    guests = tuple(replace(guest, name=tidy_name(guest.name)) for guest in table.guests)
+    guests = tuple(
+        replace(
+            guest, name=tidy_name(guest.name), face=raw.get("face", first_face(guest.id)) % FACES
+        )
+        for guest, raw in zip(table.guests, fields["guests"], strict=True)
+    )
     return replace(table, settings=settings, guests=guests)
+
+
+def _ended(fields: Json) -> GameEnded:
+    """A person with no id is one of a version 1 game, whom `upgrade.py` gives one."""
+    people = [
+        one | {"guest": one.get("guest") or 0} if isinstance(one, dict) else one
+        for one in _get(fields, "people", list)
+    ]
+    return _decoded(GameEnded, fields | {"people": people})
 
 
 def _decoded(kind: type[Value], fields: Json) -> Value:
@@ -178,9 +195,14 @@ def _text_or_none(fields: Json, key: str) -> str | None:
 def _player(fields: Json) -> Player:
     if fields.get("bot") not in (None, *BOT_LEVELS):
         raise ValueError(f"bot: must be null or one of {', '.join(BOT_LEVELS)}")
-    name, guest = tidy_name(_get(fields, "name", str)), fields.get("guest")
+    guest, face = fields.get("guest"), fields.get("face")
+    guest = guest if type(guest) is int else None
     return Player(
-        _get(fields, "handset", str), name, fields.get("bot"), guest if type(guest) is int else None
+        _get(fields, "handset", str),
+        tidy_name(_get(fields, "name", str)),
+        fields.get("bot"),
+        guest,
+        face % FACES if type(face) is int else first_face(guest or 0),
     )
 
 

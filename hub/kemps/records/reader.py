@@ -4,28 +4,29 @@ Damage in one game is that game's alone.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
 from kemps.api.view import RevealView, Story, TableView
+from kemps.evening.evening import Evening
+from kemps.evening.tally import GameEnded, Tally
 from kemps.records import lines
+from kemps.records.upgrade import Roll, table_at
 from kemps.support import folders
 from kemps.support.errors import UserError
 from kemps.support.files import parse_json, read_text
-from kemps.table.entries import Arranged, Dealt, Entry, EveningBegan, GameEnded, GameStarted
-from kemps.table.history import History
-from kemps.table.seating import Seating
+from kemps.table.entries import Arranged, Dealt, Entry, EveningBegan, GameStarted
+from kemps.table.history import HandHistory, History
 from kemps.table.story import tell
 from kemps.table.table import SavedEvening
-from kemps.table.tally import Tally
 from kemps.table.view import Viewer
 from kemps_core.game import GAME_OVER, Refused
 from kemps_core.rules import Rules
 
 MAX_RECORD_SIZE = 64 * 1024 * 1024
-MAX_LINE_LENGTH = 16 * 1024
+MAX_LINE_LENGTH = 128 * 1024
 
 _LANDMARK = re.compile(r'"type"\s*:\s*"(evening|game|end|table)"')
 _NOT_TEXT = re.compile("[\udc80-\udcff]")
@@ -73,38 +74,41 @@ class Excerpt:
 class PlayedGame:
     history: History  # as the game stood at the end of the record
     hands: list[Story] = field(default_factory=list)  # the finished ones
-    seatings: list[Seating] = field(default_factory=list)  # at the end of each
+    played_by: list[HandHistory] = field(default_factory=list)  # for each of those
 
     def close_hand(self) -> None:
         if story := tell(self.history):
-            seating = Seating(self.history.start.settings)
-            seating.players, seating.dealer = [*self.history.players], self.history.start.dealer
             self.hands.append(story)
-            self.seatings.append(seating)
+            self.played_by.append(self.history.hand)
 
     def reveals(self) -> Iterator[TableView]:
         """The finished hands, as the screen showed them."""
-        for story, seating in zip(self.hands, self.seatings, strict=True):
-            view = Viewer(seating, Tally()).look(RevealView(story, (), True, False), None)
-            yield replace(view, hand=story.hand, letters=story.letters)
+        start = self.history.start
+        for story, hand in zip(self.hands, self.played_by, strict=True):
+            seated = History(replace(start, players=tuple(hand.players)))
+            evening = Evening(start.settings)
+            evening.restore(table_at(seated, None).snapshot(), Tally())
+            view = Viewer(evening).look(RevealView(story, (), True, False, hand.cast()), None)
+            yield replace(view, hand=story.hand, letters=story.letters, standings=())
 
 
 @dataclass
 class RecordedGame:
     number: int
     excerpt: Excerpt
+    roll: Callable[[], Roll]  # its evening's
     end_line: Excerpt | None = None
 
     @cached_property
     def played(self) -> PlayedGame:
         """Raises Damage."""
         first, *rest = self.excerpt.each_line()
-        start = first.entry()
+        start = self.roll().upgraded(first.entry())
         if not isinstance(start, GameStarted):
             raise first.damage("no game has been started")
         game = PlayedGame(History(start))
         for line in rest:
-            entry = line.entry(game.history.game.rules)
+            entry = self.roll().upgraded(line.entry(game.history.game.rules), game.history.players)
             if isinstance(entry, Dealt):
                 game.close_hand()
             try:
@@ -122,8 +126,10 @@ class RecordedGame:
 
     def ending(self) -> GameEnded | None:
         """None if it was not finished. Without a line that says, the game is replayed to see."""
-        if self.end_line and isinstance(entry := self.end_line.entry(), GameEnded):
-            return entry
+        if self.end_line:
+            entry = self.roll().upgraded(self.end_line.entry())
+            if isinstance(entry, GameEnded):
+                return entry
         history = self.played.history
         return history.ending() if history.game.phase == GAME_OVER else None
 
@@ -132,7 +138,15 @@ class RecordedGame:
 class RecordedEvening:
     date: str | None = None
     games: list[RecordedGame] = field(default_factory=list)
+    first_table_line: Excerpt | None = None
     table_line: Excerpt | None = None  # its latest
+    _roll: Roll | None = None
+
+    def roll(self) -> Roll:
+        if not self._roll:
+            tables = map(_unless_damaged, filter(None, (self.first_table_line, self.table_line)))
+            self._roll = Roll(table for table in tables if isinstance(table, Arranged))
+        return self._roll
 
     def arranged(self) -> Arranged | None:
         entry = self.table_line.entry() if self.table_line else None
@@ -149,16 +163,19 @@ class RecordedEvening:
                 damage.append(found)
         return tally
 
-    def saved(self) -> SavedEvening:
-        """Raises Damage only if it lies in what is to be resumed."""
-        arranged, game = self.arranged(), self.games[-1] if self.games else None
-        game_is_newer = game and not (
-            self.table_line and self.table_line.start > game.excerpt.start
+    def saved(self) -> SavedEvening | None:
+        """None if nothing had been done yet. Raises Damage only if it lies in what is resumed."""
+        arranged, game, tally = (
+            self.arranged(),
+            self.games[-1] if self.games else None,
+            self.tally([]),
         )
-        at_a_game = game and (game_is_newer or (arranged and arranged.scene == "game"))
-        return SavedEvening(
-            arranged, game.played.history if game and at_a_game else None, self.tally([])
-        )
+        table_is_newer = game and self.table_line and self.table_line.start > game.excerpt.start
+        if game and (not table_is_newer or (arranged and arranged.scene == "game")):
+            history = game.played.history
+            table = replace(table_at(history, arranged), scene="game")
+            return SavedEvening(table, None if history.abandoned else history, tally)
+        return SavedEvening(arranged, None, tally) if arranged else None
 
 
 class Record:
@@ -193,10 +210,11 @@ class Record:
             if kind == "evening" or not self.evenings:
                 self.evenings.append(RecordedEvening(_date_of(here)))
             if kind == "game":
-                game = RecordedGame(len(self.games) + 1, here)
+                game = RecordedGame(len(self.games) + 1, here, self.evenings[-1].roll)
                 self.games.append(game)
                 self.evenings[-1].games.append(game)
             elif kind == "table":
+                self.evenings[-1].first_table_line = self.evenings[-1].first_table_line or here
                 self.evenings[-1].table_line = here
             elif kind == "end" and game and not game.end_line:
                 game.end_line = here

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from kemps.api.view import Award, Standing
+from kemps.evening.names import is_stand_in, name_key
+from kemps.evening.tally import best_awards, ranked
 from kemps.records.reader import Damage, Record, RecordedEvening
 from kemps.support.errors import UserError
-from kemps.table.tally import best_awards, ranked
 
 
 @dataclass(frozen=True)
@@ -44,11 +45,22 @@ def read_stats(paths: Iterable[Path], *, last: bool, lenient: bool) -> Stats:
     evenings = evenings[-1:] if last else evenings
     return Stats(
         sum(evening.games for evening in evenings),
-        ranked((one.name, one.games, one.wins) for evening in evenings for one in evening.people),
+        _over_all(evenings),
         best_awards(award for evening in evenings for award in evening.awards),
         tuple(evenings),
         tuple(map(str, damage)),
     )
+
+
+def _over_all(evenings: Iterable[EveningStats]) -> tuple[Standing, ...]:
+    """One name is one person. Someone who gave none is a stranger to every other evening."""
+    people: dict[object, Standing] = {}
+    for number, evening in enumerate(evenings):
+        for one in evening.people:
+            key = (number, one.guest) if is_stand_in(one.name) else name_key(one.name)
+            so_far = people.get(key) or Standing(one.name, 0, 0, 0)
+            people[key] = Standing(so_far.name, so_far.games + one.games, so_far.wins + one.wins, 0)
+    return ranked(people.values())
 
 
 def _without_copies(evening: RecordedEvening, counted: set[str]) -> RecordedEvening:
@@ -66,5 +78,5 @@ def _add_up(evening: RecordedEvening, damage: list[Damage]) -> EveningStats:
         damage.append(found)
         arranged = None
     guests = arranged.guests if arranged else ()
-    names = {guest.id: guest.label for guest in guests if tally.games_of(guest.id)}
-    return EveningStats(evening.date, tally.games, tally.standings(names), tally.awards)
+    names = {guest.id: guest.label for guest in guests if tally.played[guest.id]}
+    return EveningStats(evening.date, tally.games, tally.standings(names), tally.awards(names))

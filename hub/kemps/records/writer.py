@@ -14,13 +14,14 @@ from pathlib import Path
 from queue import SimpleQueue
 from uuid import uuid4
 
+from kemps.evening.tally import GameEnded
 from kemps.records import lines
 from kemps.records.reader import Record, RecordedEvening
 from kemps.support import folders
 from kemps.support.errors import UserError
 from kemps.support.notices import Notices
 from kemps.support.phrases import joined, phrase
-from kemps.table.entries import Abandoned, Arranged, Entry, EveningBegan, GameEnded, GameStarted
+from kemps.table.entries import Abandoned, Arranged, Entry, EveningBegan, GameStarted
 from kemps.timing.realtime import Realtime
 from kemps.timing.scheduler import MS, Alarm
 

@@ -3,22 +3,20 @@
 from contextlib import suppress
 from functools import lru_cache
 
-from kemps.api.view import MenuItem, PauseView, Status
+from kemps.api.view import Status
+from kemps.evening.people import Guest, Presence
 from kemps.handsets.remote import Remote
 from kemps.handsets.switchboard import Switchboard
 from kemps.support.errors import UserError
-from kemps.table.seating import Guest, numbered
 from kemps.table.table import Table
-from kemps.timing.arbiter import PlayClock, StampedPress
-from kemps.timing.scheduler import MS, SECOND
-from kemps_core.protocol import buttons
+from kemps.timing.arbiter import PlayClock
+from kemps.timing.scheduler import SECOND
 from kemps_core.protocol.messages import LOW_BATTERY_MV
 
-STALE_AFTER = 500 * MS  # a press that acts at once, outside the queue, is void if it is older
 RESUMES_IN = 3 * SECOND
-GIVE_AWAY_AFTER = 5 * SECOND
+RECONNECTS_WITHIN = 5 * SECOND
 GONE_AFTER = 30 * SECOND
-RECONNECTING_FOR = 20 * SECOND  # after a resume, a handset that turns up is no newcomer
+BACK_AFTER_A_RESUME = 20 * SECOND  # until then, a handset is neither late nor a newcomer
 
 _EMPTY_MV, _FULL_MV = 3200, 4600  # three alkaline cells
 
@@ -33,26 +31,18 @@ class Pause:
         self.by_host = False
         self.missing: list[int] = []
         self.resumes_at: int | None = None
+        self.since = 0
         self._clock = clock
-        self._missing_since = 0
 
     @property
     def holding(self) -> bool:
         """Paused, and not yet counting down."""
         return self._clock.paused and self.resumes_at is None
 
-    def gone(self, at: int) -> int | None:
-        """A seat that has been missing for so long that everyone knows."""
-        return (
-            self.missing[0]
-            if self.missing and at - self._missing_since >= GIVE_AWAY_AFTER
-            else None
-        )
-
     def update(self, now: int, missing: list[int]) -> None:
-        if missing != self.missing:
-            self.missing, self._missing_since = missing, now
+        self.missing = missing
         if missing or self.by_host:
+            self.since = self.since if self.holding else now
             self._clock.pause(now)
             self.resumes_at = None
         elif self.resumes_at is not None and now >= self.resumes_at:
@@ -66,122 +56,85 @@ class Pause:
         self.missing = []
         self.resumes_at = None
 
-    def view(self, now: int, menu: tuple[MenuItem, ...], votes_needed: int) -> PauseView:
-        resume_ms = None if self.holding else RESUMES_IN // MS
-        may_give_away = self.gone(now) is not None
-        return PauseView(
-            self.by_host, numbered(self.missing), resume_ms, may_give_away, menu, votes_needed
-        )
-
 
 class Attendance:
     def __init__(self, switchboard: Switchboard, table: Table, pause: Pause) -> None:
         self.statuses: dict[str, Status] = {}
         self._switchboard = switchboard
         self._table = table
+        self._evening = table.evening
         self._pause = pause
         self._met: set[str] = set()  # present once, and not yet forgotten by the switchboard
         self._absent_since: dict[str, int] = {}  # of the handsets that guests hold
-        self._newcomers_from = 0
+        self._all_back_by = 0
 
     def expect_everyone_back(self, now: int) -> None:
-        self._newcomers_from = now + RECONNECTING_FOR
+        self._all_back_by = now + BACK_AFTER_A_RESUME
 
     def call_the_roll(self, now: int) -> bool:
         """Whether anything has changed."""
-        table, seating, switchboard = self._table, self._table.seating, self._switchboard
-        seated = {player.handset: seat for seat, player in enumerate(seating.players) if player}
+        table, evening, switchboard = self._table, self._evening, self._switchboard
         switchboard.pairing_open = table.scene.seats_newcomers
-        switchboard.seated = seated
+        switchboard.seated = {player.handset for player in evening.players if player}
+        switchboard.language = evening.settings.language
         switchboard.forget_departed()
 
-        before, gone_before = self.statuses, seating.gone
+        before, version = self.statuses, evening.version
         statuses = {handset: self._status(it) for handset, it in switchboard.remotes.items()}
         if statuses != before:
             self.statuses = statuses
+        if (presence := self._presence(now)) != evening.presence:
+            evening.follow(presence)
+        if self.statuses is not before:
             self._follow_handsets(before, now)
-        self._notice_who_has_gone(now)
-        changed = self.statuses is not before or seating.gone != gone_before
-        if changed:
-            table.perform(table.scene.seats_changed())
+        table.perform(())
 
         if table.scene.needs_everyone:
-            players = enumerate(seating.players)
-            absent = [seat for seat, p in players if p and p.handset not in seating.present]
-            self._pause.update(now, absent)
+            players = enumerate(evening.players)
+            self._pause.update(now, [s for s, p in players if p and p.handset not in presence.here])
         else:
             self._pause.lift(now)
-        return changed
+        return self.statuses is not before or evening.version != version
+
+    def _presence(self, now: int) -> Presence:
+        here = frozenset(handset for handset, status in self.statuses.items() if status.present)
+        held = (guest.handset for guest in self._evening.guests.values())
+        self._absent_since = since = {
+            handset: self._absent_since.get(handset, now)
+            for handset in held
+            if handset and handset not in here
+        }
+        back_by = {h: max(at + RECONNECTS_WITHIN, self._all_back_by) for h, at in since.items()}
+        return Presence(
+            here,
+            frozenset(h for h, it in self._switchboard.remotes.items() if it.kind.in_a_browser),
+            frozenset(handset for handset in since if now < back_by[handset]),
+            frozenset(handset for handset in since if now - since[handset] >= GONE_AFTER),
+        )
 
     def _follow_handsets(self, before: dict[str, Status], now: int) -> None:
-        seating, remotes = self._table.seating, self._switchboard.remotes
-        were_present = seating.present
-        seating.present = {status.id for status in self.statuses.values() if status.present}
-        seating.phones = {handset for handset, it in remotes.items() if it.kind.in_a_browser}
-        for status in self.statuses.values():
-            was = before.get(status.id)
-            if (
-                was
-                and was.present
-                and was.name != status.name
-                and (owner := self._owner(status.id))
-            ):
-                seating.rename(owner, status.name)
-            if (
-                status.present
-                and status.id not in were_present
-                and self._is_a_guest(status.id, now)
-            ):
-                with suppress(
-                    UserError
-                ):  # the evening is full, as their first press will tell them
-                    seating.arrive(status.id, status.name)
-        self._met = self._met & self.statuses.keys() | seating.present
+        evening = self._evening
+        for status in (status for status in self.statuses.values() if status.present):
+            was, holder = before.get(status.id), evening.holder_of(status.id)
+            if was and was.present:
+                if holder and was.name != status.name and self._speaks_for(status.id, holder):
+                    evening.rename(holder, status.name)
+            elif not holder and self._is_a_guest(status.id, now):
+                with suppress(UserError):  # the evening is full, as their first press will say
+                    evening.arrive(status.id, status.name)
+        self._met = self._met & self.statuses.keys() | evening.presence.here
 
-    def _owner(self, handset: str) -> Guest | None:
-        """Whoever goes by this handset's own name."""
-        guests = self._table.seating.guests.values()
-        return next((g for g in guests if handset == (g.phone if g.known else g.handset)), None)
+    def _speaks_for(self, handset: str, holder: Guest) -> bool:
+        """A phone's name is typed by whoever holds it. A built handset's is only its own."""
+        return handset in self._evening.presence.phones or not holder.known
 
     def _is_a_guest(self, handset: str, now: int) -> bool:
         """Someone has opened a phone, or switched a handset on with no seat to take."""
-        table = self._table
-        if table.seating.seat_of(handset) is not None:
+        if self._evening.is_a_bots(handset):
             return False
-        known = handset in self._met or handset in self._absent_since
-        new = not known and now >= self._newcomers_from
-        return handset in table.seating.phones or (new and not table.scene.has_seat_for_newcomer())
-
-    def _notice_who_has_gone(self, now: int) -> None:
-        seating = self._table.seating
-        self._absent_since = since = {
-            guest.handset: self._absent_since.get(guest.handset, now)
-            for guest in seating.guests.values()
-            if guest.handset and guest.handset not in seating.present
-        }
-        seating.gone = {handset for handset in since if now - since[handset] >= GONE_AFTER}
-        for guest in seating.line() if seating.gone else ():
-            if guest.handset in seating.gone and not guest.known:
-                seating.drop_handset(guest)
-
-    def is_chord(self, press: StampedPress) -> bool:
-        all_four = press.button in buttons.HAND and all(map(press.holding, buttons.HAND))
-        return all_four and self._table.scene.needs_everyone
-
-    def chord(self, press: StampedPress, now: int) -> None:
-        """Pauses or resumes. Once a player has gone: takes their seat, or gives it to a bot."""
-        table, pause, gone = self._table, self._pause, self._pause.gone(press.at)
-        if now - press.at > STALE_AFTER or press.handset not in table.seating.present:
-            return  # it was stuck in a dead link
-        if table.seating.seat_of(press.handset) is None:
-            remote = self._switchboard.remotes[press.handset]
-            if gone is not None and not remote.kind.in_a_browser:
-                with suppress(UserError):  # the evening is full
-                    table.perform(table.give_seat(gone, remote.id, remote.name))
-        elif pause.by_host or not pause.missing:
-            pause.by_host = not pause.by_host
-        elif gone is not None:
-            table.perform(table.give_seat(gone, None))
+        new = handset not in self._met and now >= self._all_back_by
+        no_seat = not self._table.scene.has_seat_for_newcomer()
+        return handset in self._evening.presence.phones or (new and no_seat)
 
     def _status(self, remote: Remote) -> Status:
         battery, low = None, False

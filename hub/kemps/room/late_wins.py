@@ -6,9 +6,9 @@ looks just like one with a bad link, so the press stands, and people are told.
 
 from collections import deque
 
+from kemps.evening.people import Player
 from kemps.handsets.switchboard import Switchboard
 from kemps.support.phrases import phrase
-from kemps.table.seating import Player
 from kemps.timing.scheduler import SECOND
 
 PATTERN, PATTERN_WITHIN = 3, 600 * SECOND

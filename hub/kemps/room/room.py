@@ -3,29 +3,31 @@
 Nothing here does I/O or reads a clock, so the same room runs a party and a simulation.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
 from kemps.api import commands
-from kemps.api.seat import Denied, Plain, SeatView, TeamGesture, Voting
+from kemps.api.seat import SeatView
 from kemps.api.settings import Settings
-from kemps.api.view import PauseView, TableView
+from kemps.api.view import Regular, TableView
+from kemps.evening.evening import Evening, HireBot
 from kemps.handsets.switchboard import Switchboard
-from kemps.room.attendance import STALE_AFTER, Attendance, Pause
+from kemps.room.attendance import Attendance, Pause
+from kemps.room.gate import VOID, Gate
+from kemps.room.host import Host
 from kemps.room.late_wins import LateWins
-from kemps.room.pause_menu import PERSONAL, PauseMenu, command_for
+from kemps.room.looks import Looks
+from kemps.room.menus import Menus
+from kemps.room.pages import Pages
 from kemps.room.referee import Referee
 from kemps.room.seat_views import SeatViews
+from kemps.room.votes import Votes, command_for
 from kemps.support.errors import UserError
 from kemps.table.entries import Arranged, Entry, EveningBegan, WayIn
-from kemps.table.scene import AskName, Happenings
-from kemps.table.seating import HireBot
 from kemps.table.table import Luck, Outcome, SavedEvening, Table
-from kemps.table.view import Viewer
 from kemps.timing.arbiter import Arbiter, PlayClock, StampedPress
 from kemps.timing.scheduler import MS, Alarm
-from kemps_core.protocol import buttons
 
 ROLL_CALL_EVERY = 250 * MS
 
@@ -47,25 +49,31 @@ class Room:
         hire: HireBot,
         luck: Luck,
         journal: Journal = no_journal,
+        regulars: Iterable[Regular] = (),
     ) -> None:
         self.switchboard = switchboard
-        self.scheduler = switchboard.scheduler
+        self.scheduler = scheduler = switchboard.scheduler
         self.watchers: list[Callable[[TableView], None]] = []
         self.auditors: list[Callable[[StampedPress], None]] = []
-        self.clock = PlayClock(self.scheduler)
+        self.clock = PlayClock(scheduler)
         self.seat_views = SeatViews(switchboard)
         self._arbiter = Arbiter(self.clock, luck.coin)
-        self.table = Table(settings, self._arbiter, hire, luck)
+        self.evening = Evening(settings, hire, regulars)
+        self.table = table = Table(self.evening, self._arbiter, luck)
         self._journal = journal
-        self._pause = Pause(self.clock)
-        self._attendance = Attendance(switchboard, self.table, self._pause)
+        self._pause = pause = Pause(self.clock)
+        self._attendance = Attendance(switchboard, table, pause)
+        self._host = host = Host(table, pause, self._name_of)
+        self._votes = votes = Votes(table, scheduler)
+        self._menus = Menus(table, pause, Pages(table, pause, host, votes), votes, scheduler)
+        self._gate = Gate(table, pause, host, self._menus, votes, self.clock, scheduler)
+        self._looks = Looks(table, pause, votes, self._menus)
         self._late_wins = LateWins(switchboard)
-        self._menu = PauseMenu(self.table)
-        self._viewer = Viewer(self.table.seating, self.table.tally)
-        self._arranged: Arranged | None = None  # as the record has it
+        self._recorded: tuple[object, ...] = ()  # what the record's last arrangement was made from
+        self._arranged: Arranged | None = None
         self._way_in: WayIn | None = None  # until the room is opened, nothing is recorded of it
         self._referee = Referee(switchboard, self._arbiter, self._contenders, self._publish)
-        self._roll_call = Alarm(self.scheduler, self._roll_call_is_due)
+        self._roll_call = Alarm(scheduler, self._roll_call_is_due)
         self.view = self._look()
 
         switchboard.on_press = self._take
@@ -80,27 +88,34 @@ class Room:
         with self._intervening():
             if saved:
                 self.clock.pause(0)
-                self._pause.by_host = bool(saved.arranged and saved.arranged.paused)
+                self._pause.by_host = saved.arranged.paused
                 self._attendance.expect_everyone_back(self.scheduler.now)
             self.table.perform(self.table.resume(saved) if saved else [EveningBegan()])
 
     def command(self, command: commands.Command) -> None:
         """Raises UserError, and changes nothing, for a command that is out of place."""
         with self._intervening():
+            self._gate.forget_bursts()
             try:
-                self.table.perform(self._obey(command))
+                self.table.perform(self._host.obey(command))
             except ValueError as error:
                 raise UserError(str(error)) from None
 
+    def choose(self, handset: str, item: str, text: str | None = None) -> None:
+        """A tap on an item of a handset's menu. One that has gone meanwhile does nothing."""
+        with self._intervening():
+            self._menus.tap(handset, item, text)
+
     def seat(self, handset: str) -> None:
         """Saves its holder the press that sits down."""
-        seating = self.table.seating
+        evening = self.evening
         with self._intervening():
-            if seating.seat_of(handset) is None and (free := seating.free_seats()):
-                seating.put(seating.arrive(handset, ""), free[0])
+            if evening.seat_of(handset) is None and (free := evening.free_seats()):
+                evening.sit(evening.arrive(handset, ""), free[0])
 
     @contextmanager
     def _intervening(self) -> Iterator[None]:
+        self._gate.follow()
         try:
             yield
         finally:
@@ -108,110 +123,62 @@ class Room:
             self._publish()
             self._referee.advance()
 
-    def _obey(self, command: commands.Command) -> Happenings:
-        match command:
-            case commands.PausePlay() if not self.table.scene.needs_everyone:
-                raise UserError("Nothing is being played, so there is nothing to pause.")
-            case commands.PausePlay() | commands.ResumePlay():
-                self._pause.by_host = command == commands.PausePlay()
-                return ()
-            case commands.GiveSeat(seat, to):
-                return self._give_seat(
-                    self.table.seating.seat_numbered(seat), None if to == "bot" else to
-                )
-        return self.table.obey(command)
-
-    def _give_seat(self, seat: int, handset: str | None) -> Happenings:
-        if not self.table.scene.needs_everyone or seat in self.table.seating.people():
-            raise UserError("Only a bot's seat or a missing player's can be given away, in a game.")
-        if handset is not None and all(spare.id != handset for spare in self._look().spares):
-            raise UserError(
-                "That handset is not a spare. Switch one on, and wait until it is listed."
-            )
-        return self.table.give_seat(
-            seat, handset, self.switchboard.remotes[handset].name if handset else ""
-        )
+    def _name_of(self, handset: str) -> str:
+        remote = self.switchboard.remotes.get(handset)
+        return remote.name if remote else ""
 
     # From a press to its ruling
 
     def _take(self, press: StampedPress) -> None:
         if self._pause.resumes_at is not None and self._pause.resumes_at <= press.at:
             self._roll_call_is_due()
-        if self._attendance.is_chord(press):
+        press = self._gate.stamp(press)
+        if self._gate.jumps_the_queue(press):
             with self._intervening():
-                self._attendance.chord(press, self.scheduler.now)
-        elif self.clock.was_paused(press.at) and press.holding(press.button):
-            with self._intervening():
-                self._press_in_a_pause(press)
+                self._gate.at_once(press)
         else:
-            at = self.clock.play_time(press.at)
-            if self.clock.was_paused(press.at):
-                at -= 1  # SIGNAL was let go: that is settled now, and not when play goes on
-            press = replace(press, at=at, hub_time=press.at)
-            name = self.switchboard.remotes[press.handset].name
-            self._arbiter.submit(press.at, lambda: self._rule_on(press, name))
+            self._arbiter.submit(press.at, lambda: self._rule_on(press))
 
     def _void(self, handset: str) -> None:
-        self.table.flash(handset, Denied("void"))
+        self.table.flash(handset, VOID)
         self._publish()
-
-    def _press_in_a_pause(self, press: StampedPress) -> None:
-        table, seat = self.table, self.table.seating.seat_of(press.handset)
-        fresh = self._pause.holding and self.scheduler.now - press.at <= STALE_AFTER
-        gesture = None if seat is None else table.scene.seat_view(seat).gesture
-        if fresh and seat is None:
-            table.press(
-                replace(press, at=self.clock.present), self.switchboard.remotes[press.handset].name
-            )
-        elif fresh and press.handset in table.pickers:
-            table.pick_name(press)
-        elif gesture and press.button == buttons.SIGNAL:
-            table.flash(press.handset, TeamGesture(gesture))
-        elif fresh and seat is not None and self._menu.press(seat, press.button, press.at):
-            table.perform(self._carry_out(seat))
-        else:
-            table.flash(press.handset, Denied("void"))
-
-    def _carry_out(self, seat: int) -> Happenings:
-        motion, seating = self._menu.carried(seat), self.table.seating
-        if motion and motion.kind not in PERSONAL:
-            yield from self._obey(command_for(motion))
-            self._pause.by_host = False
-        elif motion and motion.kind == "who":
-            yield AskName(seat, own=True)
-        elif motion:
-            seating.obey(
-                commands.SetPace(seat + 1, "normal" if seating.is_relaxed(seat) else "relaxed")
-            )
 
     def _contenders(self) -> list[str]:
         """Whom a ruling waits for. Where play pauses for a missing handset, for that one too."""
-        seating, everyone = self.table.seating, self.table.scene.needs_everyone
-        seated = [player.handset for player in seating.players if player]
-        return [handset for handset in seated if everyone or handset in seating.present]
+        evening, everyone = self.evening, self.table.scene.needs_everyone
+        seated = [player.handset for player in evening.players if player]
+        return [handset for handset in seated if everyone or handset in evening.presence.here]
 
-    def _rule_on(self, press: StampedPress, name: str) -> None:
+    def _rule_on(self, press: StampedPress) -> None:
         for auditor in self.auditors:
             auditor(press)
-        self.table.press(press, name)
+        self._gate.in_its_turn(press)
 
     # Who is here
 
     def _roll_call_is_due(self) -> None:
         view, notices = self.view, self.switchboard.notices.current
-        if self._call_the_roll() or (view.pause, view.notices) != (self._pause_view(), notices):
+        changed = self._call_the_roll()
+        shown = view.pause, view.notices, len(view.menus)
+        if changed or shown != (self._looks.pause(), notices, self._menus.how_many_open):
             self._publish()
             self._referee.advance()
 
     def _call_the_roll(self) -> bool:
-        now, was_holding, was_paused = self.scheduler.now, self._pause.holding, self.clock.paused
+        now, was_paused = self.scheduler.now, self.clock.paused
         changed = self._attendance.call_the_roll(now)
-        self.seat_views.follow_presence(self.table.seating.present)
+        if self._pause.holding and (motion := self._votes.carried()):
+            self._pause.by_host = False
+            self.table.perform(self._host.obey(command_for(motion, decided=self.table.decided)))
+            self._menus.shut_those_in_the_pause()
+            self._attendance.call_the_roll(now)
+            changed = True
+        if not self._pause.holding:
+            self._votes.clear()
+        self._gate.follow()
+        self.seat_views.follow_presence(self.evening.presence.here, self.evening.players)
         if self.clock.paused and not was_paused:
             self.table.perform(self.table.scene.paused())
-        if was_holding and not self._pause.holding:
-            self._menu.close()
-            self.table.pickers.clear()
         self._roll_call.no_later_than(now + ROLL_CALL_EVERY)
         if self._pause.resumes_at is not None:
             self._roll_call.no_later_than(self._pause.resumes_at)
@@ -220,50 +187,35 @@ class Room:
     # From a ruling to the screen and the handsets
 
     def _look(self) -> TableView:
-        table = self.table
-        return self._viewer.look(
-            table.scene.view(),
-            table.match.history if table.match else None,
-            statuses=self._attendance.statuses,
-            countdown=table.timers.countdown,
-            wait=table.timers.waiting,
-            pickers=table.pickers,
-            pause=self._pause_view(),
-            notices=self.switchboard.notices.current,
-        )
-
-    def _pause_view(self) -> PauseView | None:
-        if not self.clock.paused:
-            return None
-        return self._pause.view(self.scheduler.now, self._menu.view(), self._menu.needed)
-
-    def _seat_view(self, handset: str) -> SeatView:
-        view = self.table.seat_view(handset)
-        seat = self.table.seating.seat_of(handset) if self._pause.holding else None
-        if seat is None or handset in self.table.pickers:
-            return view
-        motion = self._menu.markers.get(seat)
-        prompt = Voting(motion, self._menu.has_voted(seat)) if motion else Plain("paused")
-        return SeatView(prompt, view.in_hand, gesture=view.gesture)
+        return self._looks.public(self._attendance.statuses, self.switchboard.notices.current)
 
     def _publish(self) -> None:
-        outcome, players = self.table.take_outcome(), self.table.seating.players
+        self._gate.follow()
+        self._menus.ask_newcomers(self._name_of)
+        outcome, players = self.table.take_outcome(), self.evening.players
         for event in outcome.events:
             if event.type == "race" and event.late_ms and (winner := players[event.winner - 1]):
                 self._late_wins.add(winner, event.late_ms)
         view = self._look()
-        seat_views = {handset: self._seat_view(handset) for handset in self.switchboard.remotes}
+        seat_views = {handset: self._looks.private(handset) for handset in self.switchboard.remotes}
         if self._way_in is not None:
-            arranged = self.table.arrangement(paused=self._pause.by_host, way_in=self._way_in)
-            if arranged != self._arranged or EveningBegan() in outcome.entries:
-                outcome.entries.append(arranged)
-            self._arranged = arranged
+            self._record_the_arrangement(self._way_in, outcome)
         self._journal(outcome.entries, lambda: self._show(view, seat_views, outcome))
+
+    def _record_the_arrangement(self, way_in: WayIn, outcome: Outcome) -> None:
+        paused = self._pause.by_host
+        source = (self.evening.version, self.table.scene.bookmark(), paused, way_in)
+        began = EveningBegan() in outcome.entries
+        if began or source != self._recorded:
+            arranged = self.table.arrangement(paused=paused, way_in=way_in)
+            if began or arranged != self._arranged:
+                outcome.entries.append(arranged)
+            self._recorded, self._arranged = source, arranged
 
     def _show(self, view: TableView, seat_views: dict[str, SeatView], outcome: Outcome) -> None:
         for callback in outcome.once_shown:
             callback()
-        self.seat_views.show(seat_views, outcome)
+        self.seat_views.show(seat_views, view.seats, outcome)
         # A ruling that changes nothing public, as a hidden signal does, sends nothing.
         if outcome.events or view != self.view:
             self.view = view

@@ -1,7 +1,8 @@
 """Keeps each handset's private view, with its flashes and its signal for as long as they last."""
 
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from kemps.api.seat import (
     Denied,
@@ -9,17 +10,19 @@ from kemps.api.seat import (
     Missed,
     PartnersHand,
     Plain,
+    RuleChanged,
     SeatView,
     Suggested,
     TeamGesture,
 )
+from kemps.api.view import Place
+from kemps.evening.people import Player
 from kemps.handsets.face import face_of
 from kemps.handsets.switchboard import Switchboard
 from kemps.table.table import Outcome
 from kemps.timing.scheduler import MS, SECOND
 
 SIGNAL_IS_FRESH_FOR = 3 * SECOND
-DELIVERED_WITHIN = 300 * MS  # a handset that is heard from so long after a buzz has had it
 
 _UNKNOWN = SeatView(Plain("wait"))
 
@@ -34,35 +37,46 @@ def _duration(flash: Flash) -> int:
             return 250 * MS
         case Suggested():
             return 4 * SECOND
-        case PartnersHand() | TeamGesture():
+        case PartnersHand() | TeamGesture() | RuleChanged():
             return 2 * SECOND
     return SECOND
 
 
+class _Signal(NamedTuple):
+    pattern: int
+    handset: str  # that it was sent to
+    sent: int
+
+
 class SeatViews:
+    """A flash is a handset's. A signal is a seat's, whichever handset that has by then."""
+
     def __init__(self, switchboard: Switchboard) -> None:
         self.watchers: dict[str, Callable[[SeatView], None]] = {}  # each sees one handset's
         self._remotes = switchboard.remotes
         self._scheduler = switchboard.scheduler
         self._bare: Mapping[str, SeatView] = {}
+        self._seats: Sequence[Place] = ()
         self._flashes: list[tuple[str, Flash]] = []
-        self._signals: dict[str, tuple[int, int]] = {}  # a pattern, and until when it is fresh
-        self._owed: dict[str, int] = {}  # the pattern of a buzz that did not get through
+        self._signals: dict[int, _Signal] = {}  # by seat, while they are fresh
+        self._owed: dict[int, int] = {}  # by seat: the pattern of a buzz that did not get through
 
     def of(self, handset: str) -> SeatView:
         view = self._bare.get(handset, _UNKNOWN)
         if not (self._flashes or self._signals):
             return view
         flashes = tuple(flash for owner, flash in self._flashes if owner == handset)
-        signal = self._signals.get(handset)
-        return replace(view, flashes=flashes, signal=signal[0] if signal else None)
+        signals = self._signals.items()
+        felt = (s.pattern for seat, s in signals if s.handset == handset == self._handset_at(seat))
+        return replace(view, flashes=flashes, signal=next(felt, None))
 
-    def show(self, views: Mapping[str, SeatView], outcome: Outcome) -> None:
-        before, self._bare = self._bare, views
+    def show(self, views: Mapping[str, SeatView], seats: Sequence[Place], outcome: Outcome) -> None:
+        before, self._bare, self._seats = self._bare, views, seats
         renewed = (handset for handset, view in views.items() if view is not before.get(handset))
         changed = {handset for handset in renewed if views[handset] != before.get(handset)}
         if outcome.new_scene:
-            changed |= self._signals.keys() | {handset for handset, _ in self._flashes}
+            changed |= {signal.handset for signal in self._signals.values()}
+            changed |= {handset for handset, _ in self._flashes}
             self._signals, self._owed, self._flashes = {}, {}, []
         for handset, flash in outcome.flashes:
             self._flashes.append((handset, flash))
@@ -70,23 +84,31 @@ class SeatViews:
             changed.add(handset)
         for handset in filter(changed.__contains__, views):
             self._send(handset)
-        for handset, pattern in outcome.buzzes:
-            self._buzz(handset, pattern)
+        for seat, pattern in outcome.buzzes:
+            self._buzz(seat, pattern)
 
-    def follow_presence(self, present: Container[str]) -> None:
-        """A signal that met a dead link is given when the handset is back, before play resumes."""
-        for handset, (pattern, fresh_until) in self._signals.items():
-            remote, sent = self._remotes.get(handset), fresh_until - SIGNAL_IS_FRESH_FOR
-            if handset not in present and not (
-                remote and remote.heard_at > sent + DELIVERED_WITHIN
-            ):
-                self._owed[handset] = pattern
-        for handset in [handset for handset in self._owed if handset in present]:
-            self._buzz(handset, self._owed.pop(handset))
+    def follow_presence(self, present: Container[str], players: Sequence[Player | None]) -> None:
+        """A signal that met a dead link is given when the seat is in touch, before play resumes."""
+        for seat, (pattern, handset, _) in [*self._signals.items()]:
+            remote = self._remotes.get(handset)
+            if handset not in present and (not remote or remote.buzz_unconfirmed):
+                self._owed[seat] = pattern
+                del self._signals[seat]
+                self._send(handset)
+        for seat in [*self._owed]:
+            player = players[seat] if seat < len(players) else None
+            # Not before the seat has been shown as theirs.
+            if player and player.handset in present and player.handset == self._handset_at(seat):
+                self._buzz(seat, self._owed.pop(seat))
 
-    def _buzz(self, handset: str, pattern: int) -> None:
-        self._signals[handset] = signal = pattern, self._scheduler.now + SIGNAL_IS_FRESH_FOR
-        self._scheduler.after(SIGNAL_IS_FRESH_FOR, self._end_signal, handset, signal)
+    def _handset_at(self, seat: int) -> str:
+        player = self._seats[seat].player if seat < len(self._seats) else None
+        return player.handset.id if player else ""
+
+    def _buzz(self, seat: int, pattern: int) -> None:
+        handset = self._handset_at(seat)
+        self._signals[seat] = signal = _Signal(pattern, handset, self._scheduler.now)
+        self._scheduler.after(SIGNAL_IS_FRESH_FOR, self._end_signal, seat, signal)
         if remote := self._remotes.get(handset):
             remote.buzz(pattern)
         self._send(handset)
@@ -96,10 +118,10 @@ class SeatViews:
         flashes.remove((handset, flash))
         self._send(handset)
 
-    def _end_signal(self, handset: str, signal: tuple[int, int]) -> None:
-        if self._signals.get(handset) == signal:
-            del self._signals[handset]
-            self._send(handset)
+    def _end_signal(self, seat: int, signal: _Signal) -> None:
+        if self._signals.get(seat) == signal:
+            del self._signals[seat]
+            self._send(signal.handset)
 
     def _send(self, handset: str) -> None:
         view = self.of(handset)

@@ -1,7 +1,7 @@
 """A whole table in virtual time, for scripts, tests and `kemps sim --headless`."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from os import PathLike
@@ -11,7 +11,7 @@ from random import Random
 from kemps.api.codec import Json, encode
 from kemps.api.commands import Proceed, parse_command
 from kemps.api.settings import Settings
-from kemps.api.view import GameOverView, Story, TableView
+from kemps.api.view import GameOverView, Regular, Story, TableView
 from kemps.bots.api import Bot, Contender
 from kemps.bots.crew import Crew, Roster
 from kemps.bots.scripts import seated
@@ -59,6 +59,7 @@ class SimulatedTable:
         record: str | PathLike[str] | None = None,
         journal: Journal = no_journal,
         saved: SavedEvening | None = None,
+        regulars: Iterable[Regular] = (),
     ) -> None:
         deals, coin, probes, crew, whims = (Random(f"{seed} {use}") for use in range(5))
         self.scheduler = Scheduler()
@@ -69,7 +70,9 @@ class SimulatedTable:
             # A script never says that it is done, so the lock is only tested, and not held.
             with sole_writer(Path(record)) as file:
                 journal = file.save
-        self.room = Room(self.switchboard, settings, roster.hire, Luck(deals, coin, whims), journal)
+        self.room = Room(
+            self.switchboard, settings, roster.hire, Luck(deals, coin, whims), journal, regulars
+        )
         self.plug_in = partial(plug_in, self.switchboard, crew, link)
         Crew(self.room, self.plug_in, crew, roster)
         self.room.open(saved)

@@ -5,8 +5,9 @@ from typing import Literal
 
 from kemps.api.seat import Plain, Reacted, SeatView
 from kemps.api.view import DuelResult, DuelView
+from kemps.evening.evening import Evening
+from kemps.evening.people import numbered
 from kemps.table.scene import UNUSED, Exit, Happenings, Scene, Timers, Whisper
-from kemps.table.seating import Seating, numbered
 from kemps.timing.arbiter import StampedPress
 from kemps.timing.clock import pair_uncertainty
 from kemps.timing.scheduler import MS, SECOND
@@ -21,9 +22,9 @@ class Duel(Scene):
     name = "duel"
     exit = Exit.TO_LOBBY
 
-    def __init__(self, timers: Timers, seating: Seating, rng: Random) -> None:
+    def __init__(self, timers: Timers, evening: Evening, rng: Random) -> None:
         self._timers = timers
-        self._seating = seating
+        self._evening = evening
         self._rng = rng
         self._phase: Literal["wait", "go", "done"] = "wait"
         self.listening_from = timers.present + SECOND
@@ -32,7 +33,7 @@ class Duel(Scene):
         self._false_starts: set[int] = set()
 
     def begin(self) -> Happenings:
-        self._seating.dismiss_bots()
+        self._evening.dismiss_bots()
         self._timers.at(self._timers.present + self._rng.randrange(*WAIT), self._flash)
         return ()
 
@@ -47,7 +48,7 @@ class Duel(Scene):
             self._false_starts.add(seat)
         else:
             self._finishers[seat] = press
-        if self._seating.people() <= {*self._finishers, *self._false_starts}:
+        if self._evening.people() <= {*self._finishers, *self._false_starts}:
             yield from self._finish()
 
     def view(self) -> DuelView:

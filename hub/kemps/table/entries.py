@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from kemps.api.events import Gesture
 from kemps.api.settings import Settings
-from kemps.api.view import Award
-from kemps.table.seating import Guest, Player
+from kemps.evening.evening import Snapshot
+from kemps.evening.people import Claim, Guest, Player
+from kemps.evening.tally import GameEnded
 from kemps.timing.scheduler import MS
 from kemps_core.actions import Action
 
@@ -31,6 +32,13 @@ class Arranged:
     patterns: tuple[int, ...]
     address: str | None = None
     public_url: str | None = None
+    claims: tuple[Claim, ...] = ()
+    last_guest: int = 0
+
+    def snapshot(self) -> Snapshot:
+        dealer = None if self.dealer is None else self.dealer - 1
+        people = self.guests, self.players
+        return Snapshot(self.settings, *people, dealer, self.patterns, self.claims, self.last_guest)
 
 
 class WayIn(NamedTuple):
@@ -101,22 +109,6 @@ class Halted:
 @dataclass(frozen=True)
 class Abandoned:
     pass
-
-
-@dataclass(frozen=True)
-class Participant:
-    guest: int | None
-    name: str
-    team: str
-    won: bool
-
-
-@dataclass(frozen=True)
-class GameEnded:
-    """It follows from the entries before it, and saves replaying them to add up a year."""
-
-    people: tuple[Participant, ...]
-    awards: tuple[Award, ...]
 
 
 Entry = (

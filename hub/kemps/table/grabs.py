@@ -4,13 +4,14 @@ A press made for one situation is never spent on the next: an H whose card has g
 armed, and whoever made it is told.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from kemps.api.events import EarlyEvent, LapseEvent, ShowEvent, SlapEvent, SwapEvent, TouchEvent
 from kemps.api.seat import Denied, Missed, PartnersHand
 from kemps.table.match import Attempt, Match, SeatPress
 from kemps.table.row import Row
-from kemps.table.scene import EARLY, UNUSED, Happenings, Whisper
+from kemps.table.scene import EARLY, UNUSED, Happenings, Whisper, nothing
 from kemps.timing.arbiter import StampedPress, Ticket
 from kemps.timing.scheduler import MS, SECOND
 from kemps_core.actions import Action
@@ -21,7 +22,7 @@ from kemps_core.protocol import buttons
 LAPSE, RELAXED_LAPSE = 2 * SECOND, 5 * SECOND
 BARRED_AFTER_LAPSE = SECOND
 BARRED_AFTER_SLAP = 2 * SECOND
-H_FOLLOWS_LAPSE = 3 * SECOND  # someone who was slow to choose is still choosing
+STILL_CHOOSING = 3 * SECOND  # for so long after a card has gone, an H was meant for it
 LOCKOUT = 300 * MS
 ARMED_FOR, RELAXED_ARMED_FOR = SECOND, 3 * SECOND
 MASHING = 400 * MS
@@ -40,20 +41,54 @@ class _Claim:
     beaten: set[int] = field(default_factory=set)
 
 
+# What a seat's next H would mean. It is always in one of these states.
+
+
+@dataclass(frozen=True)
+class _Idle:
+    """An H gives a card for a touch, or else arms."""
+
+
+@dataclass(frozen=True)
+class _Armed:
+    """An H came with no R before it. The next R on that row swaps its card."""
+
+    press: StampedPress
+    row: int
+
+
+@dataclass(frozen=True)
+class _Giving:
+    """An H is about to give its card, unless it turns out to begin the pause chord."""
+
+    press: StampedPress
+
+
+@dataclass(frozen=True)
+class _Chording:
+    """Two H are down together, and more that join them give nothing."""
+
+
+@dataclass(frozen=True)
+class _Thwarted:
+    """A reach has failed or a touch has ended, and every H that was meant for it is dropped."""
+
+    until: int
+    unaware_until: int = 0  # so soon that even an H for another touch is in doubt
+    snatched: _Claim | None = None  # someone finished the swap that this player had begun
+
+
+_State = _Idle | _Armed | _Giving | _Chording | _Thwarted
+
+
 @dataclass
 class _Fingers:
-    armed: StampedPress | None = None  # an H with no R before it
-    armed_on_row: int = 0
-    giving: StampedPress | None = None  # an H that may yet turn out to begin the chord
+    state: _State = field(default_factory=_Idle)
     last_h: StampedPress | None = None
     last_ready: int = 0
     locked_until: int = 0
-    chording_until: int = 0
-    discard_h_until: int = 0
-    unaware_until: int = 0  # of having lost a touch, so that even another touch's H is in doubt
-    snatched: _Claim | None = None  # someone finished the swap that this player had begun
-    barred_until: dict[int, int] = field(default_factory=dict)
-    lapses: dict[int, Ticket] = field(default_factory=dict)
+    barred_until: dict[int, int] = field(default_factory=dict)  # by card
+    lapses: dict[int, Ticket] = field(default_factory=dict)  # by card
 
 
 class Grabs:
@@ -72,18 +107,19 @@ class Grabs:
             return buttons.HAND.index(armed.button)
         return None
 
-    def disarm(self) -> None:
-        for fingers in self._fingers:
-            fingers.armed = None
+    def disarm(self, seats: Iterable[int]) -> None:
+        for seat in seats:
+            if isinstance(self._fingers[seat].state, _Armed):
+                self._fingers[seat].state = _Idle()
 
     def before(self, seat: int, press: StampedPress) -> Happenings:
         """Finishes any give that this press could be affected by, so that their order stands."""
         touches, button = self._game.touches, press.button
         for giver, fingers in enumerate(self._fingers):
-            if not fingers.giving or button == buttons.SIGNAL:
+            if not isinstance(fingers.state, _Giving) or button == buttons.SIGNAL:
                 continue
             if button in buttons.HAND:
-                chord = giver == seat and press.holding(fingers.giving.button)
+                chord = giver == seat and press.holding(fingers.state.press.button)
                 affected = touches[giver][0] in touches[seat] and not chord
             elif button in buttons.ROW and giver != seat:
                 affected = self._game.row[buttons.ROW.index(button)] == touches[giver][0]
@@ -93,13 +129,13 @@ class Grabs:
                 yield from self._finish_giving(giver)
 
     def row_button(self, seat: int, press: StampedPress) -> Happenings:
-        fingers, slot = self._fingers[seat], buttons.ROW.index(press.button)
-        armed, fingers.armed = self._armed(seat), None
+        armed, slot = self._armed(seat), buttons.ROW.index(press.button)
         verb = self._verb(seat, armed, press) if armed else None
+        self.disarm([seat])
         if (yield from self._touch(seat, press, slot)) and armed and verb:
             yield from self._give(seat, press, armed.button, verb)
         elif verb:
-            fingers.discard_h_until = 0  # this R has had its H
+            self._fingers[seat].state = _Idle()  # this R has had its H
 
     def hand_button(self, seat: int, press: StampedPress) -> Happenings:
         fingers, touching = self._fingers[seat], self._game.touches[seat]
@@ -107,30 +143,31 @@ class Grabs:
         quickly = previous is not None and press.at - previous.at <= MASHING
         same = previous is not None and quickly and previous.button == press.button
         together = previous is not None and quickly and not same and press.holding(previous.button)
-        if fingers.giving and same:
-            return
-        if together and (fingers.giving or not touching or press.at < fingers.chording_until):
-            fingers.giving = fingers.armed = None
-            fingers.chording_until = press.at + MASHING
-            yield Whisper(seat, UNUSED)
-        elif press.at < (fingers.unaware_until if touching else fingers.discard_h_until):
-            fingers.discard_h_until = fingers.unaware_until = 0
-            race = [*self._lose(seat, press, fingers.snatched)] if fingers.snatched else []
-            yield from race or [Whisper(seat, Denied("card_gone"))]
-        elif same and not fingers.armed:
-            yield Whisper(seat, UNUSED)  # a repeat of a spent H is spent too
-        elif touching:
-            fingers.giving = press
-            self._timers.at(press.at + CHORD_SPREAD, lambda: self._finish_giving(seat, press))
-        elif self._timers.stopped:
-            yield Whisper(seat, Denied("void"))  # it would stay armed through the pause
-        else:
-            fingers.armed, fingers.armed_on_row = press, self._row.number
-            self._timers.at(press.at + self._armed_for(seat), tuple)  # to show that it has run out
+        match fingers.state:
+            case _Giving() if same:
+                pass
+            case state if together and (isinstance(state, _Giving | _Chording) or not touching):
+                fingers.state = _Chording()
+                yield Whisper(seat, UNUSED)
+            case _Thwarted(until, unaware, snatched) if press.at < (unaware if touching else until):
+                fingers.state = _Thwarted(until)
+                race = [*self._lose(seat, press, snatched)] if snatched else []
+                yield from race or [Whisper(seat, Denied("card_gone"))]
+            case state if same and not isinstance(state, _Armed):
+                yield Whisper(seat, UNUSED)  # a repeat of a spent H is spent too
+            case _ if touching:
+                fingers.state = _Giving(press)
+                self._timers.at(press.at + CHORD_SPREAD, lambda: self._finish_giving(seat, press))
+            case _ if self._timers.stopped:
+                yield Whisper(seat, Denied("void"))  # it would stay armed through the pause
+            case _:
+                fingers.state = _Armed(press, self._row.number)
+                self._timers.at(press.at + self._armed_for(seat), nothing)  # shows it run out
 
     def ready_button(self, seat: int, press: StampedPress) -> Happenings:
         match, game, row, fingers = self._match, self._game, self._row, self._fingers[seat]
-        armed, fingers.armed = self._armed(seat), None
+        armed = self._armed(seat)
+        self.disarm([seat])
         meant_again, fingers.last_ready = press.at - fingers.last_ready > SECOND_THOUGHTS, press.at
         deals = press.handset in match.dealers()
         if armed and self._modifies(armed, press):
@@ -169,11 +206,11 @@ class Grabs:
         return True
 
     def _armed(self, seat: int) -> StampedPress | None:
-        fingers = self._fingers[seat]
-        return fingers.armed if fingers.armed_on_row == self._row.number else None
+        state = self._fingers[seat].state
+        return state.press if isinstance(state, _Armed) and state.row == self._row.number else None
 
     def _armed_for(self, seat: int) -> int:
-        return RELAXED_ARMED_FOR if self._match.seating.is_relaxed(seat) else ARMED_FOR
+        return RELAXED_ARMED_FOR if self._match.evening.is_relaxed(seat) else ARMED_FOR
 
     def _verb(self, seat: int, armed: StampedPress, press: StampedPress) -> str | None:
         """What an H means by the time of the R that follows it."""
@@ -198,7 +235,7 @@ class Grabs:
         if card in game.touches[seat]:
             return False  # its LED is green already
         if press.at < max(fingers.locked_until, fingers.barred_until.get(card, 0)):
-            yield from self._miss(seat, press, slot, beaten=False)
+            yield from self._miss(seat, press, slot)
             return False
         meant_the_old_card = press.at < self._row.seen_at[slot]
         if meant_the_old_card or (game.rules.touch_claims_card and game.touchers(card)):
@@ -206,16 +243,16 @@ class Grabs:
             if claim.by[0] == seat:
                 yield Whisper(seat, UNUSED)
             else:
-                yield from self._miss(seat, press, slot, beaten=True)
+                yield from self._miss(seat, press, slot, claim)
                 yield from self._lose(seat, press, claim)
             return False
         if not (yield from self._match.play(Action("touch", seat, card), press)):
             yield Whisper(seat, Missed(slot, beaten=False))
             return False
         self._claims[slot] = _Claim((seat, press), card)
-        fingers.discard_h_until = fingers.unaware_until = 0
+        fingers.state = _Idle()
         fingers.last_h = None  # so the same H again is for this card, however soon
-        lapse = RELAXED_LAPSE if self._match.seating.is_relaxed(seat) else LAPSE
+        lapse = RELAXED_LAPSE if self._match.evening.is_relaxed(seat) else LAPSE
         fingers.lapses[card] = self._timers.at(
             self._timers.now + lapse, lambda: self._lapse(seat, card)
         )
@@ -226,8 +263,8 @@ class Grabs:
 
     def _finish_giving(self, seat: int, only: StampedPress | None = None) -> Happenings:
         fingers = self._fingers[seat]
-        if (press := fingers.giving) and only in (None, press):
-            fingers.giving = None
+        if isinstance(fingers.state, _Giving) and only in (None, fingers.state.press):
+            press, fingers.state = fingers.state.press, _Idle()
             yield from self._give(seat, press, press.button, "give")
 
     def _give(self, seat: int, press: StampedPress, button: int, verb: str) -> Happenings:
@@ -240,8 +277,8 @@ class Grabs:
         for toucher in touchers:
             self._fingers[toucher].lapses.pop(taken).cancelled = True
             if toucher != seat:
-                yield from self._miss(toucher, press, slot, beaten=True)
-                self._expect_a_stray_h(toucher, H_FOLLOWS_LAPSE, self._claims[slot])
+                yield Whisper(toucher, Missed(slot, True, self._match.evening.label_at(seat)))
+                yield from self._cut_short(toucher, self._claims[slot])
         self._fingers[seat].last_h = replace(press, button=button)
         yield SwapEvent(seat + 1, slot, took=card_name(taken), gave=card_name(given))
         yield from self._row.swapped(slot)
@@ -249,22 +286,29 @@ class Grabs:
 
     def _too_early(self, seat: int, press: StampedPress, slot: int) -> Happenings:
         self._fingers[seat].locked_until = press.at + LOCKOUT
-        yield from self._miss(seat, press, slot, beaten=False)
+        yield from self._miss(seat, press, slot)
         if press.at >= self._row.seen_at[slot]:  # otherwise it was meant for the swept row
             yield EarlyEvent(seat + 1)
 
-    def _miss(self, seat: int, press: StampedPress, slot: int, *, beaten: bool) -> Happenings:
+    def _miss(
+        self, seat: int, press: StampedPress, slot: int, to: _Claim | None = None
+    ) -> Happenings:
         """The H that is already on its way was meant for this card, and must not arm."""
-        self._fingers[seat].discard_h_until = press.at + self._armed_for(seat)
-        self._fingers[seat].snatched = None
-        yield Whisper(seat, Missed(slot, beaten))
+        self._fingers[seat].state = _Thwarted(press.at + STILL_CHOOSING)
+        if to:
+            race = self._match.raced(to.by, (seat, press), card_name(to.card))
+            winner = self._match.evening.label_at(to.by[0])
+            yield Whisper(seat, Missed(slot, True, winner, race.margin_ms if race else None))
+        else:
+            yield Whisper(seat, Missed(slot, beaten=False))
 
-    def _expect_a_stray_h(self, seat: int, within: int, snatched: _Claim | None = None) -> None:
+    def _cut_short(self, seat: int, snatched: _Claim | None = None) -> Happenings:
         """A touch has ended under their finger."""
-        fingers = self._fingers[seat]
-        fingers.discard_h_until = self._timers.now + within
-        fingers.unaware_until = self._timers.seen + LOCKOUT
-        fingers.snatched = snatched
+        timers = self._timers
+        if self._game.touches[seat]:
+            yield from self._finish_giving(seat)
+        unaware_until = timers.seen + LOCKOUT
+        self._fingers[seat].state = _Thwarted(timers.now + STILL_CHOOSING, unaware_until, snatched)
 
     def _lose(self, seat: int, press: StampedPress, claim: _Claim) -> Happenings:
         if seat not in claim.beaten:
@@ -281,7 +325,7 @@ class Grabs:
         yield from self._match.play(Action("release", seat), press)
         self._row.has_chosen(seat, done=True)
         if press is None:
-            self._expect_a_stray_h(seat, H_FOLLOWS_LAPSE)
+            yield from self._cut_short(seat)
         if cards > 1:
             self._row.bar(seat, BARRED_AFTER_SLAP)
             yield SlapEvent(seat + 1)
@@ -299,7 +343,7 @@ class Grabs:
         else:
             del fingers.lapses[card]
             yield from self._match.play(Action("lapse", seat, card))
-            self._expect_a_stray_h(seat, H_FOLLOWS_LAPSE)
+            yield from self._cut_short(seat)
             self._row.touched()
         self._row.has_chosen(seat, done=True)
         fingers.barred_until[card] = self._timers.now + BARRED_AFTER_LAPSE

@@ -6,12 +6,12 @@ from functools import lru_cache
 from kemps.api.events import Gesture
 from kemps.api.seat import NameTeam, Plain, SeatView, Slot, TeamGesture
 from kemps.api.view import HandView
+from kemps.evening.people import numbered
 from kemps.table.entries import Halted
 from kemps.table.grabs import Grabs
 from kemps.table.match import Attempt, Match
 from kemps.table.row import Row
 from kemps.table.scene import UNUSED, Exit, Happenings, Scene, Whisper
-from kemps.table.seating import Guest, numbered
 from kemps.table.signals import Signals
 from kemps.timing.arbiter import StampedPress
 from kemps.timing.scheduler import SECOND
@@ -64,21 +64,25 @@ class Hand(Scene):
         if self._halted_by is not None:
             self._wait_for_team(self._halted_by)
 
-    def seat_given(self, seat: int) -> Happenings:
+    def seat_given(self, seat: int) -> None:
+        self._grabs.disarm([seat])
         self._brief(self._match.rules.seats_of(self._match.rules.team(seat)))
-        return ()
+
+    def listens_from(self, button: int) -> int:
+        """An R that was on its way to a card names no team."""
+        return max(self.listening_from, self._team_from * (button in buttons.ROW))
 
     def paused(self) -> Happenings:
-        self._grabs.disarm()
+        self._grabs.disarm(range(self._match.rules.players))
         return self._signals.deliver_now()
 
     def move_on(self) -> Happenings:
         if self._halted_by is None:
             yield from self._row.open() if self._row.waiting_for_go else self._grabs.move_on()
         if self._game.phase not in IN_PLAY:
-            yield Exit.HAND_OVER
+            yield Exit.TO_REVEAL
 
-    def press_unseated(self, guest: Guest, press: StampedPress) -> Happenings:
+    def press_unseated(self, press: StampedPress) -> Happenings:
         deals = press.button == buttons.READY and self.unseated_view(press.handset)
         return self._row.dealers_word(None) if deals else ()
 
@@ -116,7 +120,7 @@ class Hand(Scene):
         else:
             yield from self._call(seat, press)
         if self._game.phase not in IN_PLAY:
-            yield Exit.HAND_OVER
+            yield Exit.TO_REVEAL
 
     def view(self) -> HandView:
         game, halted_by = self._game, self._halted_by
@@ -169,10 +173,10 @@ class Hand(Scene):
     def _wait_for_team(self, seat: int) -> None:
         def name_the_next_team() -> Happenings:
             yield from self._match.play(Action("stop", seat, team=self._match.rules.team(seat + 1)))
-            yield Exit.HAND_OVER
+            yield Exit.TO_REVEAL
 
         self._team_from = self._timers.seen
-        self._grabs.disarm()
+        self._grabs.disarm(range(self._match.rules.players))
         self._timers.stop_all()
         self._timers.count_down("name_team", NAME_A_TEAM_WITHIN, name_the_next_team)
 
@@ -183,7 +187,7 @@ class Hand(Scene):
             yield Whisper(seat, UNUSED)
 
     def _name_team(self, seat: int, press: StampedPress) -> Attempt:
-        if seat != self._halted_by or press.button not in buttons.ROW or press.at < self._team_from:
+        if seat != self._halted_by or press.button not in buttons.ROW:
             return False
         team = buttons.ROW.index(press.button)
         return (yield from self._match.play(Action("stop", seat, team=team), press))

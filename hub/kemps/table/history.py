@@ -5,23 +5,22 @@ from dataclasses import dataclass, field, replace
 from types import MappingProxyType
 from typing import NamedTuple
 
-from kemps.api.view import Award, ByTeam, GameResult, TeamRank
+from kemps.api.view import Award, ByTeam, Cast, GameResult, TeamRank
+from kemps.evening.names import stand_in
+from kemps.evening.people import Player
+from kemps.evening.tally import GameEnded, Participant, best_awards
 from kemps.table.entries import (
     Abandoned,
     Arranged,
     Dealt,
     Entry,
-    GameEnded,
     GameStarted,
     Halted,
-    Participant,
     Played,
     Raced,
     SeatGiven,
     Signalled,
 )
-from kemps.table.seating import Player
-from kemps.table.tally import best_awards
 from kemps.timing.scheduler import MS
 from kemps_core.cards import four_of_a_rank, rank
 from kemps_core.game import IN_PLAY, Game, Refused
@@ -50,6 +49,7 @@ class Swapped(NamedTuple):
 @dataclass
 class HandHistory:
     number: int
+    players: list[Player]  # a seat that is given away once it has ended stays the old player's
     letters_before: tuple[int, ...] = ()
     dealt: list[list[int]] = field(default_factory=list)
     swaps: list[Swapped] = field(default_factory=list)
@@ -59,14 +59,18 @@ class HandHistory:
     sets: list[HeldSet] = field(default_factory=list)
     signals: list[Signalled] = field(default_factory=list)
     races: list[Raced] = field(default_factory=list)
+    seen_by: list[tuple[int, Player]] = field(default_factory=list)  # people, with their seats
+
+    def cast(self) -> tuple[Cast, ...]:
+        return tuple(Cast(p.name, p.bot, None if p.bot else p.guest, p.face) for p in self.players)
 
 
 def by_team(counts: Iterable[int]) -> ByTeam:
     return MappingProxyType(dict(zip(TEAM_NAMES, counts, strict=False)))
 
 
-def _label(seat: int, player: Player) -> str:
-    return player.name or f"Player {player.guest or seat + 1}"
+def _label(player: Player) -> str:
+    return player.name or stand_in(player.guest or 0)
 
 
 class History:
@@ -76,11 +80,10 @@ class History:
         self.start = start
         self.players = list(start.players)
         self.game = Game(start.settings.to_rules())
-        self.hand = HandHistory(0)
+        self.hand = HandHistory(0, [*start.players])
         self.table_talk: int | None = None
         self.abandoned = False
-        self.owners = {seat: p for seat, p in enumerate(start.players) if not p.bot}  # the latest
-        self._sat = {self._key(seat): (seat, p) for seat, p in self.owners.items()}
+        self._took_part: dict[int, tuple[int, Player]] = {}  # by guest, with their last seat
         self._awards: tuple[Award, ...] = ()
 
     def add(self, entry: Entry) -> None:
@@ -102,21 +105,21 @@ class History:
                 self.game.deal(deck)
                 self.hand = HandHistory(
                     self.hand.number + 1,
+                    [*self.players],
                     tuple(self.game.letters),
                     [[*cards] for cards in self.game.hands],
                 )
-                for seat in range(len(self.players)):
+                for seat, player in enumerate(self.players):
+                    self._take_part(seat, player)
                     self._follow_set(seat)
             case Halted(at, seat):
                 self.hand.length, self.hand.halted_by = at, seat
             case SeatGiven(seat, player):
                 self.players[seat] = player
-                if not player.bot:
-                    before = self.owners.get(seat)
-                    if before and not before.guest and before.handset == player.handset:
-                        self._sat.pop(_label(seat, before), None)  # version 1 knew only the name
-                    self.owners[seat] = player
-                    self._sat[self._key(seat)] = seat, player
+                played = self.hand.players[seat]
+                renamed = (player.guest, player.bot) == (played.guest, played.bot)
+                if self.hand.number and (renamed or self.game.phase in IN_PLAY):
+                    self._take_part(seat, player)
             case Abandoned():
                 self.abandoned = True
 
@@ -141,24 +144,32 @@ class History:
         )
 
     def ending(self) -> GameEnded:
-        """Everyone who sat has played. Those in the winners' seats at the end have won."""
+        """Everyone who held cards has played. Those who ended in the winners' seats have won."""
         winners, people = self.result().winners, []
-        for key, (seat, player) in self._sat.items():
+        for guest, (seat, player) in self._took_part.items():
             team = TEAM_NAMES[self.game.rules.team(seat)]
-            stayed = not self.players[seat].bot and self._key(seat) == key
-            people.append(
-                Participant(player.guest, _label(seat, player), team, stayed and team in winners)
-            )
+            won = team in winners and self.hand.players[seat] == player
+            people.append(Participant(guest, _label(player), team, won))
         return GameEnded(tuple(people), self._awards)
 
-    def _key(self, seat: int) -> int | str:
-        return self.players[seat].guest or _label(seat, self.players[seat])
+    def people(self) -> list[Player]:
+        """Everyone who has had a seat in it."""
+        seated = [player for player in (*self.start.players, *self.players) if not player.bot]
+        return [*(player for _, player in self._took_part.values()), *seated]
+
+    def _take_part(self, seat: int, player: Player) -> None:
+        self.hand.players[seat] = player
+        if player.guest and not player.bot:
+            self.hand.seen_by.append((seat, player))
+            self._took_part[player.guest] = seat, player
 
     def _award(self, award: Award, *seats: int) -> None:
         """A bot gets none, though it may share one."""
-        if not self.players[seats[0]].bot:
-            names = tuple(_label(seat, self.players[seat]) for seat in seats)
-            self._awards = best_awards((*self._awards, replace(award, names=names)))
+        players = [self.hand.players[seat] for seat in seats]
+        if not players[0].bot:
+            guests = tuple(None if player.bot else player.guest for player in players)
+            award = replace(award, names=tuple(map(_label, players)), guests=guests)
+            self._awards = best_awards((*self._awards, award))
 
     def _award_the_call(self) -> None:
         verdict, rules, hand = self.game.verdict, self.game.rules, self.hand

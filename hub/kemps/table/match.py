@@ -1,14 +1,15 @@
 """The game in progress. Whatever happens in it is entered here, and so in the record."""
 
 from collections.abc import Generator
+from dataclasses import replace
 from random import Random
 
 from kemps.api.events import DealEvent, Gesture, RaceEvent
 from kemps.api.seat import Denied
+from kemps.evening.evening import Evening
 from kemps.table.entries import Dealt, Entry, Played, Raced
 from kemps.table.history import History
 from kemps.table.scene import UNUSED, Happening, Happenings, Timers, Whisper
-from kemps.table.seating import Seating
 from kemps.timing.arbiter import StampedPress
 from kemps.timing.clock import pair_uncertainty
 from kemps.timing.scheduler import MS, SECOND
@@ -27,14 +28,14 @@ class Match:
     def __init__(
         self,
         timers: Timers,
-        seating: Seating,
+        evening: Evening,
         history: History,
         rng: Random,
         *,
         recorded: bool = True,
     ) -> None:
         self.timers = timers
-        self.seating = seating
+        self.evening = evening
         self.history = history
         self.rng = rng
         self.game = history.game
@@ -67,36 +68,43 @@ class Match:
         except Refused:
             return False
         if self.game.phase == GAME_OVER:
-            yield from self.enter(self.history.ending())
+            ending = self.history.ending()
+            # Someone who played a while with no name, and then said who they are, is gone.
+            people = tuple(one for one in ending.people if one.guest in self.evening.guests)
+            yield from self.enter(replace(ending, people=people))
         return True
 
     def dealers(self) -> list[str]:
         """The handsets that may deal: the first in line's, and that in the dealer's seat."""
-        seated = self.seating.players[self.history.start.dealer]
-        guests = [guest.handset for guest in self.seating.equipped()[:1] if guest.handset]
+        seated = self.evening.players[self.history.start.dealer]
+        guests = [guest.handset for guest in self.evening.equipped()[:1] if guest.handset]
         return [*guests, seated.handset] if seated else guests
 
     def gesture_of(self, seat: int) -> Gesture | None:
         """People wink for themselves. A team with a bot needs a face on the screen to do it."""
-        is_bot = self.seating.is_bot
-        if self.seating.settings.signals == "gesture" and (
+        is_bot = self.evening.is_bot
+        if self.evening.settings.signals == "gesture" and (
             is_bot(seat) or is_bot(self.rules.partner(seat))
         ):
             return self.history.start.gestures[self.rules.team(seat)]
         return None
 
-    def race(self, winner: SeatPress, loser: SeatPress, over: str) -> Happenings:
+    def raced(self, winner: SeatPress, loser: SeatPress, over: str) -> Raced | None:
         (first_seat, first), (second_seat, second) = winner, loser
         gap = second.at - first.at
         if gap > RACE_WINDOW:
-            return
+            return None
         too_close = abs(gap) <= pair_uncertainty(first.uncertainty, second.uncertainty)
-        race = Raced(
+        return Raced(
             self.hand_time(first.at), first_seat, second_seat, over, None if too_close else gap
         )
+
+    def race(self, winner: SeatPress, loser: SeatPress, over: str) -> Happenings:
+        if not (race := self.raced(winner, loser, over)):
+            return
         yield from self.enter(race)
-        late_ms = first.held_up // MS or None
-        yield RaceEvent(first_seat + 1, second_seat + 1, over, race.margin_ms, late_ms)
+        late_ms = winner[1].held_up // MS or None
+        yield RaceEvent(race.winner + 1, race.loser + 1, over, race.margin_ms, late_ms)
 
     def call_first(self, seat: int, press: StampedPress) -> None:
         self._first_call = (seat, press)

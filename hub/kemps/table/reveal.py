@@ -2,16 +2,15 @@
 
 from dataclasses import replace
 
-from kemps.api import commands
 from kemps.api.seat import Finished, HandOver, Placed, Plain, Scored, SeatView, TeamGesture
-from kemps.api.view import GameOverView, Handover, NextPlayer, Offer, PodiumView, RevealView, Story
-from kemps.table.lobby import offer
+from kemps.api.view import GameOverView, HandsetMove, NextPlayer, PodiumView, RevealView, Story
+from kemps.evening.evening import Evening
+from kemps.evening.people import Guest, numbered
+from kemps.evening.rotation import LineUp, Placing, next_line_up, offer, phones_to_return
+from kemps.table.history import History
 from kemps.table.match import Match
-from kemps.table.rotation import LineUp, next_line_up, seat_line_up
-from kemps.table.scene import UNUSED, AskName, Exit, Happenings, Scene, Timers, Whisper
-from kemps.table.seating import Guest, Seating, numbered
+from kemps.table.scene import UNUSED, Exit, Happenings, Scene, Timers, Whisper
 from kemps.table.story import tell
-from kemps.table.tally import Tally
 from kemps.table.waiting import ReadyCheck
 from kemps.timing.arbiter import StampedPress
 from kemps.timing.scheduler import SECOND
@@ -35,12 +34,19 @@ def _shortened(story: Story) -> Story:
     )
 
 
+def line_up_after(history: History, evening: Evening) -> LineUp:
+    result = history.result()
+    worst_first = [TEAM_NAMES.index(rank.team) for rank in reversed(result.ranking)]
+    winners = [*map(TEAM_NAMES.index, result.winners)]
+    return next_line_up(evening, worst_first, winners, evening.settings.rotation)
+
+
 class _Interlude(Scene):
     """It listens only once the mashing has died down, and says when that is."""
 
-    def __init__(self, timers: Timers, seating: Seating) -> None:
+    def __init__(self, timers: Timers, evening: Evening) -> None:
         self._timers = timers
-        self._seating = seating
+        self._evening = evening
         self._listening = False
         self.listening_from = timers.present + STILL_MASHING
 
@@ -58,12 +64,12 @@ class Reveal(_Interlude):
     exit = Exit.GO_ON
 
     def __init__(self, match: Match) -> None:
-        super().__init__(match.timers, match.seating)
+        super().__init__(match.timers, match.evening)
         self._match = match
         self._ready: set[int] = set()
 
     def begin(self) -> Happenings:
-        seconds = self._seating.settings.reveal_seconds
+        seconds = self._evening.settings.reveal_seconds
         self._timers.count_down("reveal", seconds * SECOND, self.proceed)
         return super().begin()
 
@@ -78,20 +84,21 @@ class Reveal(_Interlude):
     def press(self, seat: int, press: StampedPress) -> Happenings:
         if press.button == buttons.READY and seat not in self._ready:
             self._ready.add(seat)
-            yield from self.seats_changed()
+            yield from self.evening_changed()
         elif press.button != buttons.SIGNAL:
             yield Whisper(seat, UNUSED)
         elif gesture := self._match.gesture_of(seat):
             yield Whisper(seat, TeamGesture(gesture))
 
-    def seats_changed(self) -> Happenings:
-        people = self._seating.people() | self._seating.missing()
+    def evening_changed(self) -> Happenings:
+        people = self._evening.people() | self._evening.missing()
         return self.proceed() if people and self._ready >= people else ()
 
     def view(self) -> RevealView:
         story, decided = tell(self._match.history), self._match.game.phase == GAME_OVER
         assert story
-        return RevealView(_shortened(story), numbered(self._ready), self._listening, decided)
+        ready, cast = numbered(self._ready), self._match.history.hand.cast()
+        return RevealView(_shortened(story), ready, self._listening, decided, cast)
 
     def seat_view(self, seat: int) -> SeatView:
         letters = self._match.game.letters[self._match.rules.team(seat)]
@@ -101,100 +108,113 @@ class Reveal(_Interlude):
 class GameOver(_Interlude):
     """The seats stay as they were until it ends. The line-up is planned afresh as people come."""
 
-    def __init__(self, match: Match, tally: Tally) -> None:
-        super().__init__(match.timers, match.seating)
+    exit = Exit.REMATCH
+
+    def __init__(self, match: Match) -> None:
+        super().__init__(match.timers, match.evening)
         self._history = match.history
-        self._tally = tally
-        self._check = ReadyCheck(match.timers, match.seating, WAIT_FOR_ABSENT, self.proceed)
+        self._planned: tuple[int, LineUp] = -1, []
+        self._check = ReadyCheck(
+            match.timers, match.evening, WAIT_FOR_ABSENT, self.proceed, self._guest_for
+        )
 
     def press(self, seat: int, press: StampedPress) -> Happenings:
         if press.button == buttons.READY and self._is_asked(press.handset):
-            self._check.ready.add(press.handset)
-            yield from self.seats_changed()
+            yield from self.press_unseated(press)
         elif press.button == buttons.STOP:
             yield Exit.TO_LOBBY
-        elif press.button in buttons.HAND[:2] and not self._handover_of(press.handset):
-            yield AskName(seat, own=True)
         elif press.button != buttons.SIGNAL:
             yield Whisper(seat, UNUSED)
 
-    def press_unseated(self, guest: Guest, press: StampedPress) -> Happenings:
-        return self.press_handed_over(press)
-
-    def press_handed_over(self, press: StampedPress) -> Happenings:
+    def press_unseated(self, press: StampedPress) -> Happenings:
         if press.button == buttons.READY and self._is_asked(press.handset):
-            self._check.ready.add(press.handset)
-        return self.seats_changed()
+            self._check.say(press.handset, ready=True)
+        return self.evening_changed()
 
-    def obey(self, command: commands.Command) -> Happenings:
-        return [Exit.TO_PODIUM] if command == commands.EndEvening() else super().obey(command)
-
-    def offer(self) -> Offer | None:
-        return offer(self._seating)
-
-    def seats_changed(self) -> Happenings:
+    def evening_changed(self) -> Happenings:
         return self._check.review([turn.handset for turn in self._line_up() if turn])
 
-    def proceed(self) -> Happenings:
-        return [Exit.REMATCH]
+    def next_holder(self, handset: str) -> Guest | None:
+        return self._moves().get(handset)
 
-    def seat_the_next_game(self) -> None:
-        seat_line_up(self._seating, self._line_up())
+    def handed_over(self) -> list[Placing]:
+        """Those who have said READY on a handset that was someone else's."""
+        moves = self._moves().items()
+        return [
+            Placing(guest, handset) for handset, guest in moves if self._check.is_ready(handset)
+        ]
 
     def view(self) -> GameOverView:
-        story, line_up, rules = tell(self._history), self._line_up(), self._seating.rules
-        next_players = (
-            NextPlayer(
-                seat + 1,
-                TEAM_NAMES[rules.team(seat)],
-                turn.guest.label if turn else None,
-                bool(turn and turn.handset in self._check.ready),
-            )
-            for seat, turn in enumerate(line_up)
-        )
+        story, evening = tell(self._history), self._evening
+        givers = {handset: evening.holder_of(handset) for handset in self._moves()}
         return GameOverView(
             story and _shortened(story),
             numbered(self._check.seats),
             self._history.result(),
             self._listening,
-            tuple(next_players),
-            self._handovers(line_up),
-            offer(self._seating),
+            tuple(self._next_player(seat, turn) for seat, turn in enumerate(self._line_up())),
+            tuple(
+                HandsetMove(handset, giver.label if (giver := givers[handset]) else None, to.label)
+                for handset, to in self._moves().items()
+            ),
+            offer(evening),
+            self._history.hand.cast(),
         )
 
     def seat_view(self, seat: int) -> SeatView:
-        player = self._seating.players[seat]
-        if self._listening and player and (handover := self._handover_of(player.handset)):
-            return SeatView(HandOver(handover.to, seat in self._check.seats))
-        won = TEAM_NAMES[self._seating.rules.team(seat)] in self._history.result().winners
-        return SeatView(Finished(won, seat in self._check.seats))
+        player = self._evening.players[seat]
+        assert player
+        if self._listening and (view := self._handing_over(player.handset)):
+            return view
+        won = TEAM_NAMES[self._evening.rules.team(seat)] in self._history.result().winners
+        ready = self._check.is_ready(player.handset)
+        return SeatView(Finished(won, ready), next_seat=self._next_seat(player.handset))
 
     def unseated_view(self, handset: str) -> SeatView | None:
-        if handover := self._handover_of(handset):
-            return SeatView(HandOver(handover.to, handset in self._check.ready))
-        if handset in self._check.ready:
-            return SeatView(Finished(won=False, ready=True))
-        return SeatView(Plain("up_next")) if self._is_asked(handset) else None
+        if view := self._handing_over(handset):
+            return view
+        if not (chair := self._next_seat(handset)):
+            return None
+        ready = self._check.is_ready(handset)
+        return SeatView(Finished(False, ready) if ready else Plain("up_next"), next_seat=chair)
+
+    def _handing_over(self, handset: str) -> SeatView | None:
+        if not (guest := self.next_holder(handset)):
+            return None
+        prompt = HandOver(guest.label, self._check.is_ready(handset), guest.face)
+        return SeatView(prompt, next_seat=self._next_seat(handset))
+
+    def _next_player(self, seat: int, turn: Placing | None) -> NextPlayer:
+        team = TEAM_NAMES[self._evening.rules.team(seat)]
+        if not turn:
+            return NextPlayer(seat + 1, team, None, ready=False)
+        guest, ready = turn.guest, self._check.is_ready(turn.handset)
+        now = self._evening.place_of(guest)
+        from_seat = None if now is None else now + 1
+        return NextPlayer(seat + 1, team, guest.label, ready, guest.id, guest.face, from_seat)
 
     def _line_up(self) -> LineUp:
-        ranking = reversed(self._history.result().ranking)
-        losing_order = [TEAM_NAMES.index(rank.team) for rank in ranking if rank.place > 1]
-        return next_line_up(self._seating, self._tally, losing_order)
+        if self._planned[0] != self._evening.version:
+            self._planned = self._evening.version, line_up_after(self._history, self._evening)
+        return self._planned[1]
+
+    def _moves(self) -> dict[str, Guest]:
+        """The handsets that are to change hands, and to whom."""
+        turns = {turn.handset: turn.guest for turn in self._line_up() if turn}
+        playing = {guest.id for guest in turns.values()}
+        returned = phones_to_return(self._evening, turns)
+        moves = turns | {phone: owner for phone, owner in returned if owner.id not in playing}
+        return {handset: guest for handset, guest in moves.items() if guest.handset != handset}
+
+    def _next_seat(self, handset: str) -> int | None:
+        turns = enumerate(self._line_up(), 1)
+        return next((seat for seat, turn in turns if turn and turn.handset == handset), None)
+
+    def _guest_for(self, handset: str) -> Guest | None:
+        return next((t.guest for t in self._line_up() if t and t.handset == handset), None)
 
     def _is_asked(self, handset: str) -> bool:
-        playing = any(turn and turn.handset == handset for turn in self._line_up())
-        return playing and handset not in self._check.ready
-
-    def _handovers(self, line_up: LineUp) -> tuple[Handover, ...]:
-        moves = (turn for turn in line_up if turn and turn.handset != turn.guest.handset)
-        holders = ((turn, self._seating.holder_of(turn.handset)) for turn in moves)
-        return tuple(
-            Handover(turn.handset, holder.label if holder else None, turn.guest.label)
-            for turn, holder in holders
-        )
-
-    def _handover_of(self, handset: str) -> Handover | None:
-        return next((h for h in self._handovers(self._line_up()) if h.handset == handset), None)
+        return bool(self._next_seat(handset)) and not self._check.is_ready(handset)
 
 
 class Podium(_Interlude):
@@ -203,27 +223,33 @@ class Podium(_Interlude):
     name = "podium"
     exit = Exit.NEW_EVENING
 
-    def __init__(self, timers: Timers, seating: Seating, tally: Tally) -> None:
-        super().__init__(timers, seating)
-        self._tally = tally
+    def __init__(self, timers: Timers, evening: Evening) -> None:
+        super().__init__(timers, evening)
         self._ready: set[int] = set()
 
     def press(self, seat: int, press: StampedPress) -> Happenings:
         if press.button == buttons.READY and seat not in self._ready:
             self._ready.add(seat)
-            yield from self.proceed() if self._ready >= self._seating.people() else ()
+            yield from self.proceed() if self._ready >= self._evening.people() else ()
         elif press.button == buttons.STOP:
             yield Exit.TO_LOBBY
         elif press.button != buttons.SIGNAL:
             yield Whisper(seat, UNUSED)
 
     def view(self) -> PodiumView:
-        return PodiumView(
-            self._tally.games, self._tally.awards, numbered(self._ready), self._listening
-        )
+        tally = self._evening.tally
+        awards = tally.awards(self._evening.labels())
+        return PodiumView(tally.games, awards, numbered(self._ready), self._listening)
 
     def seat_view(self, seat: int) -> SeatView:
-        guests = {guest.id: guest.label for guest in self._seating.guests.values()}
-        guest = self._seating.guest_at(seat)
-        mine = (s for s in self._tally.standings(guests) if guest and s.name == guest.label)
-        return SeatView(Placed(next((s.place for s in mine), 0), seat in self._ready))
+        place = self._place_of(self._evening.guest_at(seat))
+        return SeatView(Placed(place, seat in self._ready))
+
+    def unseated_view(self, handset: str) -> SeatView | None:
+        place = self._place_of(self._evening.holder_of(handset))
+        return SeatView(Placed(place, ready=False)) if place else None
+
+    def _place_of(self, guest: Guest | None) -> int:
+        return next(
+            (s.place for s in self._evening.standings() if guest and s.guest == guest.id), 0
+        )

@@ -6,9 +6,9 @@ from functools import cache
 
 from kemps.api.events import OpenEvent, SweepEvent
 from kemps.api.view import LaidCard
+from kemps.evening.people import numbered
 from kemps.table.match import Match
 from kemps.table.scene import Exit, Happenings, OnceShown
-from kemps.table.seating import numbered
 from kemps.table.waiting import RowPatience
 from kemps.timing.scheduler import MS, SECOND
 from kemps_core.actions import Action
@@ -100,7 +100,7 @@ class Row:
         if self.head_start:
             self._timers.count_down("head_start", HEAD_START, self._open_to_all)
         elif self._match.rules.dealer_sweeps and not self._practice:
-            seconds, touches = self._match.seating.settings.sweep_seconds, self._touches
+            seconds, touches = self._match.evening.settings.sweep_seconds, self._touches
             self._timers.count_down("sweep", seconds * SECOND, self._sweep)
             self._timers.at(self._timers.on_screen + UNWANTED_AFTER, lambda: self._rest(touches))
 
@@ -121,7 +121,7 @@ class Row:
         return self.open()
 
     def open(self) -> Happenings:
-        seating, now = self._match.seating, self._timers.now
+        evening, now = self._match.evening, self._timers.now
         yield from self._match.play(Action("open"))
         self._timers.stop_waiting()
         self.opened_at = now
@@ -129,8 +129,8 @@ class Row:
         self._opens_at = {seat: now + wait for seat, wait in self._late_on_next_row.items()}
         self._late_on_next_row = {}
         yield OpenEvent()
-        relaxed = set(filter(seating.is_relaxed, range(len(seating.players))))
-        if 0 < len(relaxed) < len(seating.players) and not self._practice:
+        relaxed = set(filter(evening.is_relaxed, range(len(evening.players))))
+        if 0 < len(relaxed) < len(evening.players) and not self._practice:
             self.head_start, self._picks_left = relaxed, dict.fromkeys(relaxed, HEAD_START_SWAPS)
         self.touched()
 
@@ -191,4 +191,4 @@ class Row:
 
     def _finish(self) -> Happenings:
         yield from self._match.play(Action("finish"))
-        yield Exit.HAND_OVER
+        yield Exit.TO_REVEAL

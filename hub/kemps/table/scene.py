@@ -1,6 +1,6 @@
 """What a scene is: it takes presses, commands and timers, and yields what happened.
 
-A scene changes only its own state, its match and the seating. Everything that must leave the
+A scene changes only its own state, its match and the `Evening`. Everything that must leave the
 table is a typed value that the scene yields, and `table.py` sends each kind on its way.
 """
 
@@ -10,13 +10,12 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
-from kemps.api.commands import Command
 from kemps.api.events import Event
 from kemps.api.seat import Denied, Flash, SeatView
-from kemps.api.view import Countdown, CountdownKind, Offer, SceneView
-from kemps.support.errors import UserError
+from kemps.api.view import Countdown, CountdownKind, SceneView
+from kemps.evening.evening import Evening
+from kemps.evening.people import Guest
 from kemps.table.entries import Entry
-from kemps.table.seating import Guest, Seating
 from kemps.timing.arbiter import Arbiter, StampedPress, Ticket
 from kemps.timing.scheduler import MS
 from kemps_core.protocol import buttons
@@ -41,14 +40,6 @@ class Buzz:
 
 
 @dataclass(frozen=True)
-class AskName:
-    """A seat's handset is to pick a name: its holder's own, or else a new guest's."""
-
-    seat: int
-    own: bool
-
-
-@dataclass(frozen=True)
 class OnceShown:
     """To be called when what has happened so far is on the screen."""
 
@@ -62,15 +53,19 @@ class Exit(Enum):
     TO_DUEL = auto()
     START = auto()
     PRACTISED = auto()
-    HAND_OVER = auto()
+    TO_REVEAL = auto()
     GO_ON = auto()
     REMATCH = auto()
     TO_PODIUM = auto()
     NEW_EVENING = auto()
 
 
-Happening = Event | Entry | Whisper | Buzz | AskName | OnceShown | Exit
+Happening = Event | Entry | Whisper | Buzz | OnceShown | Exit
 Happenings = Iterable[Happening]
+
+
+def nothing() -> Happenings:
+    return ()
 
 
 class Scene(ABC):
@@ -101,13 +96,13 @@ class Scene(ABC):
         """The host says to get on with it."""
         return [self.exit] if self.exit else []
 
-    def obey(self, command: Command) -> Happenings:
-        """A command that the table and the room have no use for."""
-        raise UserError("That can only be done in the lobby.")
-
     def move_on(self) -> Happenings:
         """The table will wait no longer."""
         return self.proceed()
+
+    def listens_from(self, button: int) -> int:
+        """The gate gives an earlier press to `too_soon`."""
+        return self.listening_from
 
     def too_soon(self, seat: int, press: StampedPress) -> Happenings:
         return () if press.button == buttons.SIGNAL else [Whisper(seat, EARLY)]
@@ -129,27 +124,30 @@ class Scene(ABC):
     def has_seat_for_newcomer(self) -> bool:
         return False
 
-    def press_handed_over(self, press: StampedPress) -> Happenings:
-        """On a handset with no seat, by the guest whom it has been passed to."""
-        return ()
+    def is_ready(self, handset: str) -> bool:
+        """Only where a second READY would take the first back."""
+        return False
 
-    def press_unseated(self, guest: Guest, press: StampedPress) -> Happenings:
+    def press_unseated(self, press: StampedPress) -> Happenings:
         return ()
 
     def unseated_view(self, handset: str) -> SeatView | None:
         return None
 
-    def seats_changed(self) -> Happenings:
-        """Someone has come or gone."""
-        return ()
-
-    def seat_given(self, seat: int) -> Happenings:
-        return self.seats_changed()
-
-    def offer(self) -> Offer | None:
+    def next_holder(self, handset: str) -> Guest | None:
+        """Whom that handset is to be handed to."""
         return None
 
-    def seat_the_next_game(self) -> None:
+    def hold_on(self, by: int | None = None) -> Happenings:
+        """Someone is about to leave their seat."""
+        return ()
+
+    def evening_changed(self) -> Happenings:
+        """Someone may have come or gone."""
+        return ()
+
+    def seat_given(self, seat: int) -> None:
+        """In a game, it has a new player."""
         return
 
 
@@ -166,14 +164,14 @@ class Timers:
     """
 
     def __init__(
-        self, arbiter: Arbiter, seating: Seating, perform: Callable[[Happenings], None]
+        self, arbiter: Arbiter, evening: Evening, perform: Callable[[Happenings], None]
     ) -> None:
         self.countdown: Countdown | None = None
         self.waiting: Wait | None = None
         self._wait_end: Ticket | None = None
         self._waits = 0
         self._arbiter = arbiter
-        self._seating = seating
+        self._evening = evening
         self._perform = perform
         self._era = 0
         self._countdowns = 0
@@ -194,7 +192,7 @@ class Timers:
     @property
     def on_screen(self) -> int:
         """When a change that is made now appears."""
-        return self.present + self._seating.settings.screen_lag_ms * MS
+        return self.present + self._evening.settings.screen_lag_ms * MS
 
     @property
     def seen(self) -> int:

@@ -26,7 +26,7 @@ class Signals:
     ) -> None:
         self._match = match
         self._timers = match.timers
-        self._mode = match.seating.settings.signals
+        self._mode = match.evening.settings.signals
         self._on_signal = on_signal
         self._down_at: dict[int, int] = {}
         self._holding: dict[int, Ticket] = {}

@@ -6,12 +6,13 @@ from random import Random
 from kemps.api.events import PracticeCallEvent, ShowEvent, SwapEvent
 from kemps.api.seat import SeatView
 from kemps.api.view import Demonstration, Step, TutorialView
+from kemps.evening.evening import Evening
+from kemps.evening.people import numbered
 from kemps.table.entries import GameStarted
 from kemps.table.hand import Hand
 from kemps.table.history import History
 from kemps.table.match import Match
 from kemps.table.scene import (
-    EARLY,
     UNUSED,
     Buzz,
     Exit,
@@ -21,7 +22,6 @@ from kemps.table.scene import (
     Timers,
     Whisper,
 )
-from kemps.table.seating import Seating, numbered
 from kemps.table.signals import Signals
 from kemps.timing.arbiter import StampedPress
 from kemps.timing.scheduler import MS, SECOND
@@ -59,13 +59,13 @@ class Tutorial(Scene):
     exit = Exit.PRACTISED
 
     def __init__(
-        self, timers: Timers, seating: Seating, start: GameStarted, rng: Random, step: str = ""
+        self, timers: Timers, evening: Evening, start: GameStarted, rng: Random, step: str = ""
     ) -> None:
         self._timers = timers
-        self._seating = seating
+        self._evening = evening
         self._start = replace(start, settings=replace(start.settings, opening="fourth_card"))
         self._rng = rng
-        self._steps = steps_for(seating.rules)
+        self._steps = steps_for(evening.rules)
         self._step = next((known for known in self._steps if known == step), self._steps[0])
         self._skip_from = timers.present + NO_SKIPPING_FOR
         self._skipping: set[int] = set()
@@ -80,11 +80,14 @@ class Tutorial(Scene):
     def bookmark(self) -> str:
         return self._step
 
+    def listens_from(self, button: int) -> int:
+        return max(self.listening_from, self._skip_from * (button == buttons.READY))
+
     def press(self, seat: int, press: StampedPress) -> Happenings:
         button, step = press.button, self._step
         showing = step == "show" and any(map(press.holding, buttons.HAND))
         if button == buttons.READY and not showing:
-            yield from self._press_skip(seat, press)
+            yield from self._press_skip(seat)
         elif button in (buttons.KEMPS, buttons.STOP):
             doubled = step == "double" and press.holding(buttons.SIGNAL)
             call = "double" if doubled and button == buttons.KEMPS else buttons.NAMES[button]
@@ -124,8 +127,8 @@ class Tutorial(Scene):
         """One swap from a set, or with a set, as the step needs."""
         self._timers.stop_all()
         history = History(self._start)
-        self._match = match = Match(self._timers, self._seating, history, self._rng, recorded=False)
-        ranks = _RANKS[: len(self._seating.players)]
+        self._match = match = Match(self._timers, self._evening, history, self._rng, recorded=False)
+        ranks = _RANKS[: len(self._evening.players)]
         if self._step in _WITHOUT_A_SET:
             hands = [f"{r}S {r}H {r}D {odd}" for r, odd in zip(ranks, _ODD_ONES, strict=False)]
             yield from match.deal(parse_deck(" ".join(hands) + " AC KC QC JC"))
@@ -134,24 +137,21 @@ class Tutorial(Scene):
         self._hand = Hand(match, Signals(match, self._signalled), practice=True)
         yield from self._hand.begin()
 
-    def _press_skip(self, seat: int, press: StampedPress) -> Happenings:
-        if press.at < self._skip_from:
-            yield Whisper(seat, EARLY)
-            return
+    def _press_skip(self, seat: int) -> Happenings:
         self._skipping ^= {seat}
-        if self._skipping >= self._seating.people():
+        if self._skipping >= self._evening.people():
             yield from self.proceed()
 
     def _signalled(self, seat: int, real: bool) -> Happenings:
-        answered_by_bot = real and self._seating.is_bot(self._match.rules.partner(seat))
-        if answered_by_bot and self._seating.settings.signals != "gesture":
+        answered_by_bot = real and self._evening.is_bot(self._match.rules.partner(seat))
+        if answered_by_bot and self._evening.settings.signals != "gesture":
             yield Buzz(seat)  # or nobody would get to feel it
         self._did(seat, "signal" if real else "fake")
 
     def _did(self, seat: int, step: str) -> None:
         if step == self._step and seat not in self._done:
             self._done.add(seat)
-            if self._done >= self._seating.people():
+            if self._done >= self._evening.people():
                 self._finish_step()
 
     def _finish_step(self) -> None:
@@ -187,7 +187,7 @@ class Tutorial(Scene):
             return
         self._step = self._steps[self._steps.index(self._step) + 1]
         self._done.clear()
-        sets = {four_of_a_rank(self._match.game.hands[seat]) for seat in self._seating.people()}
+        sets = {four_of_a_rank(self._match.game.hands[seat]) for seat in self._evening.people()}
         if self._step != "pass" and (self._step in _WITHOUT_A_SET) in sets:
             yield from self._deal()
         self._begin_step()

@@ -4,12 +4,14 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any
 
+from kemps.api.seat import Menu, Naming
 from kemps.api.view import (
     Allowed,
     Countdown,
     GuestView,
     Introduction,
     Occupant,
+    OpenMenu,
     PauseView,
     Place,
     SceneView,
@@ -17,21 +19,25 @@ from kemps.api.view import (
     TableView,
     Waiting,
 )
+from kemps.evening.company import Company
 from kemps.support.phrases import parts_of
 from kemps.table.history import History, by_team
-from kemps.table.naming import NamePicker
-from kemps.table.scene import Wait
-from kemps.table.seating import Seating, numbered
-from kemps.table.tally import Tally
 from kemps_core.rules import TEAM_NAMES
+
+
+def naming(menu: Menu | None) -> Naming | None:
+    """The name that an open menu has come to, if it is about names."""
+    if not menu or menu.cursor is None or menu.title not in ("who", "add_guest", "spell"):
+        return None
+    marked = menu.items[menu.cursor]
+    return Naming(marked.name or "", False) if marked.kind == "guest" else Naming(menu.text, True)
 
 
 class Viewer:
     """A view is made at every ruling, so the parts that seldom change are kept."""
 
-    def __init__(self, seating: Seating, tally: Tally) -> None:
-        self._seating = seating
-        self._tally = tally
+    def __init__(self, evening: Company) -> None:
+        self._evening = evening
         self._made_from: tuple[object, ...] = ()
         self._kept: dict[str, Any] = {}
 
@@ -42,22 +48,14 @@ class Viewer:
         *,
         statuses: Mapping[str, Status] = {},
         countdown: Countdown | None = None,
-        wait: Wait | None = None,
-        pickers: Mapping[str, NamePicker] = {},
+        waiting: Waiting | None = None,
+        menus: tuple[OpenMenu, ...] = (),
         pause: PauseView | None = None,
         notices: Mapping[str, str] = {},
     ) -> TableView:
-        seating = self._seating
-        letters = history.game.letters if history else [0] * seating.rules.teams
-        source = (
-            seating.settings,
-            statuses,
-            self._tally.games,
-            *letters,
-            *notices.items(),
-            *seating.players,
-            *seating.guests.values(),
-        )
+        evening = self._evening
+        letters = history.game.letters if history else [0] * evening.rules.teams
+        source = (evening.version, statuses, *letters, *notices.items())
         if source != self._made_from:
             self._made_from, self._kept = source, self._look_at_people(statuses)
             self._kept |= {
@@ -67,21 +65,24 @@ class Viewer:
             }
         return TableView(
             scene=scene,
-            dealer=None if seating.dealer is None else seating.dealer + 1,
+            dealer=None if evening.dealer is None else evening.dealer + 1,
             hand=history.hand.number if history else 0,
             countdown=countdown,
-            waiting=self._waiting(wait) if wait else None,
-            introductions=tuple(Introduction(h, picker.view()) for h, picker in pickers.items()),
+            waiting=waiting,
+            introductions=tuple(
+                Introduction(one.handset, name) for one in menus if (name := naming(one.menu))
+            ),
+            menus=menus,
             pause=pause,
             **self._kept,
         )
 
     def _look_at_people(self, statuses: Mapping[str, Status]) -> dict[str, Any]:
-        seating, rules = self._seating, self._seating.rules
-        here = [guest for guest in seating.guests.values() if not guest.away]
-        listed = (g for g in seating.guests.values() if not g.away or self._tally.games_of(g.id))
+        evening, rules = self._evening, self._evening.rules
+        here = [guest for guest in evening.guests.values() if not guest.away]
+        unseated = (s for s in statuses.values() if evening.seat_of(s.id) is None)
         return {
-            "settings": seating.settings,
+            "settings": evening.settings,
             "allows": Allowed(
                 double=rules.double,
                 always_double=rules.always_double,
@@ -93,19 +94,20 @@ class Viewer:
             "letters_win": rules.letters_win,
             "seats": tuple(
                 Place(seat + 1, TEAM_NAMES[rules.team(seat)], self._occupant(seat, statuses))
-                for seat in range(len(seating.players))
+                for seat in range(len(evening.players))
             ),
-            "spares": tuple(
-                s for s in statuses.values() if s.present and seating.seat_of(s.id) is None
+            "spares": tuple(s for s in unseated if s.present and not evening.is_a_bots(s.id)),
+            "guests": tuple(
+                GuestView(g.id, g.label, g.pace, g.handset, g.face, g.skips) for g in here
             ),
-            "guests": tuple(GuestView(g.id, g.label, g.pace, g.handset) for g in here),
-            "line": tuple(guest.label for guest in seating.line()),
-            "guest_dealer": next((guest.label for guest in seating.equipped()), None),
-            "standings": self._tally.standings({guest.id: guest.label for guest in listed}),
+            "line": tuple(guest.label for guest in evening.line()),
+            "guest_dealer": next((guest.label for guest in evening.equipped()), None),
+            "standings": evening.standings(),
+            "regulars": evening.regulars,
         }
 
     def _occupant(self, seat: int, statuses: Mapping[str, Status]) -> Occupant | None:
-        player, guest = self._seating.players[seat], self._seating.guest_at(seat)
+        player, guest = self._evening.players[seat], self._evening.guest_at(seat)
         if not player:
             return None
         return Occupant(
@@ -113,13 +115,7 @@ class Viewer:
             player.name,
             player.bot,
             player.guest,
-            pace="relaxed" if self._seating.is_relaxed(seat) else "normal",
+            pace="relaxed" if self._evening.is_relaxed(seat) else "normal",
             own_phone=bool(guest and guest.phone == player.handset),
+            face=player.face,
         )
-
-    def _waiting(self, wait: Wait) -> Waiting:
-        seating = self._seating
-        seats = {seating.seat_of(handset) for handset in wait.handsets}
-        holders = [seating.holder_of(handset) for handset in sorted(wait.handsets)]
-        others = (g.label for g in holders if g and seating.place_of(g) is None)
-        return Waiting(wait.id, wait.ms, numbered(s for s in seats if s is not None), tuple(others))

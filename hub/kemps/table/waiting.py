@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Collection
 
+from kemps.evening.company import Company
+from kemps.evening.people import Guest
 from kemps.table.match import Match
 from kemps.table.scene import Happenings, Timers
-from kemps.table.seating import Seating
 from kemps.timing.arbiter import Ticket
 from kemps.timing.scheduler import SECOND
 
@@ -15,28 +16,49 @@ LAST_WARNING = 10 * SECOND
 
 
 class ReadyCheck:
-    """Between games. Everyone goes by their handset, since seats may be about to change."""
+    """Between games. Everyone goes by their handset, since seats may be about to change.
+
+    A READY holds only while the handset is for the same guest, whom `guest_for` gives.
+    """
 
     def __init__(
-        self, timers: Timers, seating: Seating, wait_for_absent: int, go: Callable[[], Happenings]
+        self,
+        timers: Timers,
+        evening: Company,
+        wait_for_absent: int,
+        go: Callable[[], Happenings],
+        guest_for: Callable[[str], Guest | None] | None = None,
     ) -> None:
-        self.ready: set[str] = set()
         self._timers = timers
-        self._seating = seating
+        self._evening = evening
         self._wait_for_absent = wait_for_absent
         self._go = go
+        self._guest_for = guest_for or evening.holder_of
+        self._ready: set[tuple[str, int]] = set()
 
     @property
     def seats(self) -> set[int]:
-        seated = enumerate(self._seating.players)
-        return {seat for seat, player in seated if player and player.handset in self.ready}
+        seated = enumerate(self._evening.players)
+        return {seat for seat, player in seated if player and self.is_ready(player.handset)}
+
+    def is_ready(self, handset: str) -> bool:
+        guest = self._guest_for(handset)
+        return bool(guest and (handset, guest.id) in self._ready)
+
+    def say(self, handset: str, *, ready: bool) -> None:
+        if guest := self._guest_for(handset):
+            (self._ready.add if ready else self._ready.discard)((handset, guest.id))
+
+    def ask_again(self) -> None:
+        self._ready.clear()
 
     def review(self, wanted: Collection[str]) -> Happenings:
         """Goes on if all those handsets are ready, and sets a time to if half of them are."""
-        here = self._seating.present.intersection(wanted)
+        here = {*wanted} & self._evening.presence.here
+        idle = {handset for handset in here if not self.is_ready(handset)}
         # A phone in the line is in a pocket, however long it has been out of touch.
-        called_up = {handset for handset in wanted if self._seating.seat_of(handset) is None} - here
-        idle, absent = here - self.ready, ({*wanted} - here - self._seating.gone) | called_up
+        called_up = {handset for handset in wanted if self._evening.seat_of(handset) is None} - here
+        absent = ({*wanted} - here - self._evening.presence.gone) | called_up
         if not here or 2 * len(idle) > len(here):
             self._timers.stop_waiting()
         elif idle or absent:
@@ -80,7 +102,7 @@ class RowPatience:
             self._warn()
 
     def _warn(self) -> Happenings:
-        players, ready = self._match.seating.players, self._match.game.ready_seats
+        players, ready = self._match.evening.players, self._match.game.ready_seats
         done = self._content if len(self._content) < len(players) else ready
         holdouts = {p.handset for seat, p in enumerate(players) if p and seat not in done}
         self._timers.wait_for(holdouts, LAST_WARNING, self._move_on)

@@ -1,6 +1,6 @@
 """What is said on each WebSocket, and all that the web may ask of the room."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from kemps.api import sockets
@@ -42,7 +42,9 @@ class DrawnHandset(Protocol):
     panel: sockets.PanelMessage
     on_change: Callable[[sockets.PanelMessage], None]
 
-    def contact(self, button: int, closed: bool) -> None: ...
+    def contact(self, together: Sequence[int], closed: bool) -> None: ...
+
+    def choose(self, item: str, text: str | None) -> None: ...
 
 
 class Feed:
@@ -119,24 +121,23 @@ class DrawnControls:
         page.send(self._handset.panel)
         try:
             async for message in page:
-                if message.get("type") != "contact":
-                    raise Dismissed(Goodbye.MALFORMED)
-                contact: sockets.ContactMessage = decode(sockets.ContactMessage, message)
-                self._contact(page, buttons.NAMES.index(contact.button), contact.closed)
+                match decode(sockets.ContactMessage | sockets.ChooseMessage, message):
+                    case sockets.ContactMessage(button, closed, also):
+                        together = [*map(buttons.NAMES.index, dict.fromkeys((button, *also)))]
+                        self._contact(page, together, closed=closed)
+                    case sockets.ChooseMessage(item, text):
+                        self._handset.choose(item, text)
         finally:
-            for button in sorted(self._held[page]):
-                self._contact(page, button, False)
+            self._contact(page, sorted(self._held[page]), closed=False)
             del self._held[page]
 
-    def _contact(self, page: Page, button: int, closed: bool) -> None:
+    def _contact(self, page: Page, together: Sequence[int], *, closed: bool) -> None:
         """A button is down while any page holds it."""
-        was_closed = self._is_closed(button)
-        if closed:
-            self._held[page].add(button)
-        else:
-            self._held[page].discard(button)
-        if self._is_closed(button) != was_closed:
-            self._handset.contact(button, closed)
+        before = {button: self._is_closed(button) for button in together}
+        held = self._held[page]
+        (held.update if closed else held.difference_update)(together)
+        if changed := [button for button in together if self._is_closed(button) != before[button]]:
+            self._handset.contact(changed, closed)
 
     def _is_closed(self, button: int) -> bool:
         return any(button in held for held in self._held.values())

@@ -117,7 +117,7 @@ class Observer:
         self.follow(room)
         press = self._queued.pop((stamped.handset, stamped.hub_time), None)
         table, handset = room.table, stamped.handset
-        seat = table.seating.seat_of(handset)
+        seat = table.evening.seat_of(handset)
         in_play = seat is not None and table.scene.in_play
         if seat is not None:
             self._last_to_press[seat + 1] = handset
@@ -185,7 +185,7 @@ class Observer:
         in_time = press.button in buttons.HAND and had.start < made < had.stop - _EDGE
         self._counts["races_misjudged"] += overtaken or in_time
         if in_play:
-            seated = frozenset(player.handset for player in room.table.seating.players if player)
+            seated = frozenset(player.handset for player in room.table.evening.players if player)
             self._rulings.append(_Ruling(press, stamped.uncertainty, seated))
 
     def _overtook(self, ruled: _Ruling, press: _Press, stamped: StampedPress) -> bool:

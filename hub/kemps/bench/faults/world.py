@@ -72,8 +72,8 @@ class WatchedRoom(Room):
         take = partial(super()._take, press)
         self.observer.taking(self, press, take) if self.observer else take()
 
-    def _rule_on(self, press: StampedPress, name: str) -> None:
-        rule = partial(super()._rule_on, press, name)
+    def _rule_on(self, press: StampedPress) -> None:
+        rule = partial(super()._rule_on, press)
         self.observer.ruling(self, press, rule) if self.observer else rule()
 
     def _publish(self) -> None:

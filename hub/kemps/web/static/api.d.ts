@@ -34,6 +34,14 @@ export type CalledOffEvent = {
   readonly type: "called_off";
 };
 
+export type RuleEvent = {
+  readonly seat: number | null;
+  readonly setting: string;
+  readonly value: string | number | boolean;
+  readonly name: string | null;
+  readonly type: "rule";
+};
+
 export type DealEvent = {
   readonly type: "deal";
 };
@@ -108,7 +116,15 @@ export type PracticeCallEvent = {
   readonly type: "practice_call";
 };
 
-export type Event = SitEvent | CalledOffEvent | DealEvent | OpenEvent | EarlyEvent | TouchEvent | LapseEvent | SlapEvent | SwapEvent | SweepEvent | RaceEvent | ShowEvent | TellEvent | GestureEvent | PracticeCallEvent;
+export type Event = SitEvent | CalledOffEvent | RuleEvent | DealEvent | OpenEvent | EarlyEvent | TouchEvent | LapseEvent | SlapEvent | SwapEvent | SweepEvent | RaceEvent | ShowEvent | TellEvent | GestureEvent | PracticeCallEvent;
+
+export type Menu = {
+  readonly title: MenuTitle;
+  readonly items: ReadonlyArray<Choice>;
+  readonly cursor: number | null;
+  readonly choose: "h3" | "ready";
+  readonly text: string;
+};
 
 export type Motion = {
   readonly kind: "resume" | "move_on" | "stand_up" | "table_talk" | "lobby" | "pace" | "who";
@@ -116,6 +132,7 @@ export type Motion = {
   readonly team: string | null;
   readonly name: string | null;
   readonly returning: boolean;
+  readonly guest: number | null;
 };
 
 export type Naming = {
@@ -228,12 +245,22 @@ export type Standing = {
   readonly games: number;
   readonly wins: number;
   readonly place: number;
+  readonly guest: number | null;
+};
+
+export type Regular = {
+  readonly name: string;
+  readonly face: number;
+  readonly pace: Pace;
+  readonly games: number;
+  readonly wins: number;
 };
 
 export type Award = {
   readonly kind: "best_stop" | "closest_race" | "quickest_hand";
   readonly names: ReadonlyArray<string>;
   readonly ms: number | null;
+  readonly guests: ReadonlyArray<number | null>;
 };
 
 export type MenuRow = {
@@ -303,11 +330,19 @@ export type TutorialView = Omit<HandView, "scene"> & {
   readonly scene: "tutorial";
 };
 
+export type Cast = {
+  readonly name: string;
+  readonly bot: string | null;
+  readonly guest: number | null;
+  readonly face: number;
+};
+
 export type RevealView = {
   readonly story: Story;
   readonly ready: ReadonlyArray<number>;
   readonly listening: boolean;
   readonly decided: boolean;
+  readonly cast: ReadonlyArray<Cast>;
   readonly scene: "reveal";
 };
 
@@ -316,9 +351,12 @@ export type NextPlayer = {
   readonly team: string;
   readonly name: string | null;
   readonly ready: boolean;
+  readonly guest: number | null;
+  readonly face: number;
+  readonly from_seat: number | null;
 };
 
-export type Handover = {
+export type HandsetMove = {
   readonly handset: string;
   readonly giver: string | null;
   readonly to: string;
@@ -329,8 +367,9 @@ export type GameOverView = GameResult & {
   readonly ready: ReadonlyArray<number>;
   readonly listening: boolean;
   readonly next: ReadonlyArray<NextPlayer>;
-  readonly handovers: ReadonlyArray<Handover>;
+  readonly handovers: ReadonlyArray<HandsetMove>;
   readonly offer: Offer | null;
+  readonly cast: ReadonlyArray<Cast>;
   readonly scene: "game_over";
 };
 
@@ -360,6 +399,7 @@ export type Occupant = Omit<Status, "name"> & {
   readonly guest: number | null;
   readonly pace: Pace;
   readonly own_phone: boolean;
+  readonly face: number;
 };
 
 export type GuestView = {
@@ -367,6 +407,13 @@ export type GuestView = {
   readonly name: string;
   readonly pace: Pace;
   readonly handset: string | null;
+  readonly face: number;
+  readonly skips: boolean;
+};
+
+export type OpenMenu = {
+  readonly handset: string;
+  readonly menu: Menu;
 };
 
 export type Introduction = Naming & {
@@ -404,6 +451,7 @@ export type Waiting = {
 export type MenuItem = Motion & {
   readonly marked_by: ReadonlyArray<number>;
   readonly votes: ReadonlyArray<number>;
+  readonly needed: number;
 };
 
 export type PauseView = {
@@ -413,6 +461,7 @@ export type PauseView = {
   readonly may_give_away: boolean;
   readonly menu: ReadonlyArray<MenuItem>;
   readonly votes_needed: number;
+  readonly reconnecting: boolean;
 };
 
 export type TableView = SceneView & {
@@ -424,7 +473,9 @@ export type TableView = SceneView & {
   readonly guests: ReadonlyArray<GuestView>;
   readonly line: ReadonlyArray<string>;
   readonly standings: ReadonlyArray<Standing>;
+  readonly regulars: ReadonlyArray<Regular>;
   readonly introductions: ReadonlyArray<Introduction>;
+  readonly menus: ReadonlyArray<OpenMenu>;
   readonly dealer: number | null;
   readonly guest_dealer: string | null;
   readonly hand: number;
@@ -542,6 +593,8 @@ export type Flash = Queued | Denied | Missed | PartnersHand | TeamGesture | Sugg
 
 export type ChoiceKind = "setting" | "value" | "motion" | "duel" | "finish" | "grow" | "team_up" | "add_guest" | "pace" | "take_over" | "skip" | "go_home" | "who" | "guest" | "new_name" | "rename" | "not_me" | "letter" | "erase" | "alphabet" | "done";
 
+export type MenuTitle = "lobby" | "pause" | "me" | "setting" | "confirm" | "who" | "add_guest" | "spell";
+
 export type Choice = {
   readonly id: string;
   readonly kind: ChoiceKind;
@@ -554,14 +607,6 @@ export type Choice = {
   readonly motion: Motion | null;
   readonly votes: number;
   readonly needed: number;
-};
-
-export type Menu = {
-  readonly title: "lobby" | "pause" | "me" | "setting" | "confirm" | "who" | "add_guest" | "spell";
-  readonly items: ReadonlyArray<Choice>;
-  readonly cursor: number | null;
-  readonly choose: "h3" | "ready";
-  readonly text: string;
 };
 
 export type Holder = {
@@ -634,8 +679,14 @@ export type MoveSeat = {
   readonly do: "move";
 };
 
+export type AboutSomeone = {
+  readonly guest: number | null;
+  readonly seat: number | null;
+};
+
 export type Unseat = {
-  readonly seat: number;
+  readonly guest?: number | null;
+  readonly seat?: number | null;
   readonly do: "unseat";
 };
 
@@ -645,7 +696,8 @@ export type ToggleDealer = {
 };
 
 export type Rename = {
-  readonly seat: number;
+  readonly guest?: number | null;
+  readonly seat?: number | null;
   readonly name: string;
   readonly do: "rename";
 };
@@ -656,18 +708,26 @@ export type AddGuest = {
 };
 
 export type RemoveGuest = {
-  readonly name: string;
+  readonly name?: string;
+  readonly guest?: number | null;
   readonly do: "leave";
 };
 
+export type ForgetRegular = {
+  readonly name: string;
+  readonly do: "forget";
+};
+
 export type SetPace = {
-  readonly seat: number;
+  readonly guest?: number | null;
+  readonly seat?: number | null;
   readonly value: string;
   readonly do: "pace";
 };
 
 export type StandUp = {
-  readonly seat: number;
+  readonly guest?: number | null;
+  readonly seat?: number | null;
   readonly do: "stand_up";
 };
 
@@ -688,7 +748,7 @@ export type ChooseWay = {
   readonly do: "way";
 };
 
-export type Command = Proceed | PausePlay | ResumePlay | EndGame | UpholdTableTalk | GiveSeat | ChangeSetting | StartDuel | MoveSeat | Unseat | ToggleDealer | Rename | AddGuest | RemoveGuest | SetPace | StandUp | MoveOn | AcceptOffer | EndEvening | ChooseWay;
+export type Command = Proceed | PausePlay | ResumePlay | EndGame | UpholdTableTalk | GiveSeat | ChangeSetting | StartDuel | MoveSeat | Unseat | ToggleDealer | Rename | AddGuest | RemoveGuest | ForgetRegular | SetPace | StandUp | MoveOn | AcceptOffer | EndEvening | ChooseWay;
 
 export type Network = {
   readonly address: string;
@@ -778,7 +838,14 @@ export type PanelMessage = {
 export type ContactMessage = {
   readonly button: string;
   readonly closed: boolean;
+  readonly also?: ReadonlyArray<string>;
   readonly type: "contact";
+};
+
+export type ChooseMessage = {
+  readonly item: string;
+  readonly text?: string | null;
+  readonly type: "choose";
 };
 
 export type PhoneWelcome = {
@@ -835,6 +902,6 @@ export type ToHost = HostWelcome | DoneMessage | RefusedMessage;
 
 export type ToPhone = PhoneWelcome | FaceMessage;
 
-export type FromPhone = NameMessage | InfoMessage | BeatMessage | PressMessage;
+export type FromPhone = NameMessage | ChooseMessage | InfoMessage | BeatMessage | PressMessage;
 
 export type ToPage = ViewMessage | HostWelcome | DoneMessage | RefusedMessage | PanelMessage | PhoneWelcome | FaceMessage | RoomCodeMessage;

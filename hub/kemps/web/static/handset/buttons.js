@@ -79,7 +79,8 @@ export class Fingers {
 
   /** Presses them together, and lets go. @param {string[]} buttons */
   tap(...buttons) {
-    for (const button of buttons) this.press(`tap ${button}`, button);
+    const at = performance.now();
+    for (const button of buttons) this.press(`tap ${button}`, button, at);
     for (const button of buttons) this.lift(`tap ${button}`);
   }
 

@@ -14,6 +14,7 @@ import {
   returners,
 } from "../lib/view.js";
 import { t } from "../lib/words.js";
+import { labelOf, markedIn } from "../table/menu.js";
 import { HAND_BUTTONS, ROW_BUTTONS } from "./buttons.js";
 
 /**
@@ -57,6 +58,9 @@ export function coach({ view, place, panel }, { discreet = false, id = "", buzze
     case "podium":
       if (!view.listening) return say("look");
       if (view.ready.includes(place.seat)) return say("waiting");
+      if (view.scene === "game_over" && !own.next_seat) return say("sits_out");
+      if (view.scene === "game_over" && own.next_seat !== place.seat)
+        return say("up_next", ["ready"], { seat: `${own.next_seat}` });
       return say(view.scene, view.scene === "podium" ? [] : ["ready"]);
   }
 }
@@ -81,18 +85,23 @@ function flashed(view, place, { flashes }) {
 }
 
 /** The prompts that are the same in any scene. @param {api.TableView} view @param {api.SeatView} own */
-function prompted(view, { prompt }) {
+function prompted(view, { prompt, menu, next_seat }) {
+  const [marked, chair] = [markedIn(menu), { seat: `${next_seat}` }];
+  if (menu && marked && marked.kind !== "motion")
+    return say(`menu.${menu.choose}`, [], { item: labelOf(view, marked) });
   switch (prompt.type) {
-    case "naming":
-      return say(prompt.spelling ? "spelling" : "naming", [], { name: guestName(prompt.name) });
     case "voting":
       return say(prompt.voted ? "voted" : "voting", [], {
         motion: motionText(view, prompt.motion),
       });
     case "hand_over":
-      return prompt.ready ? say("waiting") : say("hand_over", [], { name: guestName(prompt.to) });
+      if (prompt.ready) return say("waiting");
+      return say(next_seat ? "hand_over" : "hand_back", [], {
+        name: guestName(prompt.to),
+        ...chair,
+      });
     case "up_next":
-      return say("up_next", ["ready"]);
+      return say("up_next", ["ready"], chair);
     case "deal":
       return say(hasRow(view) && view.waiting_for_go ? "go" : "sweep", ["ready"]);
     default:
@@ -101,13 +110,16 @@ function prompted(view, { prompt }) {
 }
 
 /** @param {api.TableView} view @param {api.SeatView} own */
-function unseated(view, { prompt, place_in_line }) {
+function unseated(view, { prompt, place_in_line, games_to_wait }) {
+  if (prompt.type === "placed") return say("placed", [], { place: `${prompt.place}` });
   if (prompt.type === "finished") return say("waiting");
   const inPlay = ["hand", "tutorial", "reveal"].includes(view.scene);
   const seatIsFree =
     view.scene === "lobby" && view.seats.some(({ player }) => !player || player.bot);
   if (prompt.type === "join" && (inPlay || seatIsFree)) return say("sit", ["ready"]);
-  return place_in_line ? say("in_line", [], { place: `${place_in_line}` }) : say("queue");
+  if (!place_in_line) return say("queue");
+  const when = games_to_wait === null ? "" : games_to_wait === 1 ? ".next" : ".later";
+  return say(`in_line${when}`, [], { place: `${place_in_line}`, games: `${games_to_wait}` });
 }
 
 const LESSON_BUTTONS = {

@@ -10,6 +10,7 @@ import { lettering } from "../art/lettering.js";
 import { h } from "../lib/dom.js";
 import { canPause, haltedBy, hasRow, placeOf, teamsOf } from "../lib/view.js";
 import { hasMessage, t } from "../lib/words.js";
+import { keysOf, markedIn } from "../table/menu.js";
 import { HAND_BUTTONS, ROW_BUTTONS } from "./buttons.js";
 
 /**
@@ -131,12 +132,14 @@ const laidCard = (view, { card, touched_by, passed_to }) => [
 
 /** @param {Holder} holder @param {string} button */
 function captionOf({ view, place, panel }, button) {
-  const { prompt, may_sweep } = panel.seat;
+  const { prompt, may_sweep, menu } = panel.seat;
+  const keyed = menu && keysOf(view, menu).find(({ key }) => key === button);
+  if (keyed) return keyed.label;
+  if (markedIn(menu) && button === "stop") return t("menu.back");
   const mode = prompt.type === "voting" ? "paused" : prompt.type;
   /** @param {string} key */
   const ifKnown = (key) => hasMessage(key) && t(key);
-  if (["naming", "paused", "deal", "up_next"].includes(mode))
-    return ifKnown(`does.${mode}.${button}`);
+  if (["paused", "deal", "up_next"].includes(mode)) return ifKnown(`does.${mode}.${button}`);
   if (!place) return false;
   if (button === "ready" && may_sweep) return t("does.sweep");
   const special =

@@ -63,7 +63,7 @@ export class HostControls {
     this.dialog.open((view) => hostMenu(view, this));
   }
 
-  /** @param {string} id of the player's handset */
+  /** @param {number | null} id of the guest */
   openSeatMenu(id) {
     this.dialog.open((view) => seatMenu(view, this, id));
   }

@@ -2,11 +2,12 @@
 
 /** @import { Child } from "../lib/dom.js" */
 /** @import { HostControls } from "./controls.js" */
-import { badge } from "../art/avatar.js";
+import { badge, face } from "../art/avatar.js";
 import { icon } from "../art/icons.js";
 import { h, onTyped } from "../lib/dom.js";
-import { canPause, guestName, hasRow, nameOf, placeWith } from "../lib/view.js";
+import { canPause, guestName, hasRow, nameOf } from "../lib/view.js";
 import { LANGUAGES, t } from "../lib/words.js";
+import { LONGEST_TYPED_NAME } from "../table/menu.js";
 import { giveSeatButtons } from "../table/parts.js";
 
 const NUMBERS = /** @type {const} */ ([
@@ -15,6 +16,7 @@ const NUMBERS = /** @type {const} */ ([
   { key: "reveal_seconds", least: 1, most: 120, step: 1 },
 ]);
 
+const MOST_NAMES_OFFERED = 12;
 const ROTATIONS = ["stay", "winners_stay", "mix"];
 
 /** @param {string} title @param {Child[]} content */
@@ -55,7 +57,7 @@ export function hostMenu(view, controls) {
             !player.bot &&
             h(
               "button.button",
-              { key: seat, onclick: () => controls.openSeatMenu(player.id) },
+              { key: seat, onclick: () => controls.openSeatMenu(player.guest) },
               h("bdi", nameOf(view, seat)),
             ),
         ),
@@ -70,6 +72,7 @@ export function hostMenu(view, controls) {
 function gameControls(view, controls) {
   const toggle = controls.hasPaused(view) ? "resume" : "pause";
   const undecided = view.scene === "hand" || (view.scene === "reveal" && !view.decided);
+  const decided = view.scene === "reveal" && view.decided;
   const askToEnd = () => controls.dialog.open(() => endGame(controls));
   const bots = view.spares.length ? view.seats.filter(({ player }) => player && player.bot) : [];
   return [
@@ -83,7 +86,9 @@ function gameControls(view, controls) {
       hasRow(view) && h("button.button", sends(controls, { do: "move_on" }), t("motion.move_on")),
       undecided &&
         h("button.button", { onclick: () => controls.hearTableTalk() }, t("host.table_talk")),
-      h("button.button", { onclick: askToEnd }, t("host.abandon")),
+      decided
+        ? h("button.button", sends(controls, { do: "proceed" }), t("host.next"))
+        : h("button.button", { onclick: askToEnd }, t("host.abandon")),
     ),
     bots.map((place) =>
       section(
@@ -123,7 +128,7 @@ function stepper(view, controls, { key, least, most, step }) {
 const nameInput = (label, value, then) =>
   h("input", {
     value,
-    maxlength: 16,
+    maxlength: LONGEST_TYPED_NAME,
     autocomplete: "off",
     "aria-label": label,
     onchange: onTyped(then),
@@ -136,6 +141,52 @@ const submits = (then) => ({
     then();
   },
 });
+
+/** The regulars who are not here, the latest first. @param {api.TableView} view */
+const yetToCome = ({ regulars, guests }) =>
+  regulars.filter(({ name }) => !guests.some((guest) => guest.name === name)).reverse();
+
+/** @param {api.TableView} view @param {HostControls} controls @param {api.Regular} one */
+const regular = (view, controls, one) =>
+  h(
+    "span.regular",
+    { key: one.name },
+    h(
+      "button.button",
+      {
+        disabled: !yetToCome(view).includes(one),
+        title: t("standings.score", { wins: one.wins, games: one.games }),
+        onclick: () => controls.send({ do: "guest", name: one.name }),
+      },
+      face(one.face),
+      h("bdi", one.name),
+      h("small", `${one.wins}/${one.games}`),
+    ),
+    h(
+      "button.button",
+      {
+        "aria-label": t("host.forget", { name: one.name }),
+        title: t("host.forget", { name: one.name }),
+        onclick: () => controls.dialog.open(() => forget(controls, one)),
+      },
+      icon("cross"),
+    ),
+  );
+
+/** @param {HostControls} controls @param {api.Regular} one */
+function forget(controls, { name }) {
+  const onclick = () => {
+    controls.send({ do: "forget", name });
+    controls.openGuests();
+  };
+  return {
+    title: t("host.forget", { name }),
+    body: [
+      h("p", t("host.forget.why")),
+      h(".choices", h("button.button.danger", { onclick }, t("host.forget.yes"))),
+    ],
+  };
+}
 
 /** @param {api.TableView} view @param {HostControls} controls */
 export function guestsMenu(view, controls) {
@@ -176,6 +227,11 @@ export function guestsMenu(view, controls) {
         ),
       ),
       view.line.length > 0 && section(t("line"), view.line.map(remove)),
+      view.regulars.length > 0 &&
+        section(
+          t("regulars"),
+          [...view.regulars].reverse().map((one) => regular(view, controls, one)),
+        ),
       section(t("rule.rotation"), ROTATIONS.map(rotation)),
       h("p.aside", t(`why.rotation.${view.settings.rotation}`)),
     ],
@@ -193,17 +249,17 @@ const endGame = (controls) => ({
 
 /**
  * What the host can do with one player.
- * @param {api.TableView} view @param {HostControls} controls @param {string} id of their handset
+ * @param {api.TableView} view @param {HostControls} controls @param {number | null} guest
  */
-export function seatMenu(view, controls, id) {
-  const place = placeWith(view, id);
+export function seatMenu(view, controls, guest) {
+  const place = view.seats.find(({ player }) => player && !player.bot && player.guest === guest);
   if (!place || !place.player) return null;
   const { seat } = place;
   const inLobby = view.scene === "lobby";
   const relaxed = place.player.pace === "relaxed";
   /** @param {string} name */
-  const rename = (name) => controls.send({ do: "rename", seat, name });
-  const others = view.guests.filter(({ handset }) => !handset);
+  const rename = (name) => controls.send({ do: "rename", guest, name });
+  const others = [...view.guests.filter(({ handset }) => !handset), ...yetToCome(view)];
   const moves = view.seats
     .filter((other) => other !== place)
     .map((other) =>
@@ -230,13 +286,15 @@ export function seatMenu(view, controls, id) {
       others.length > 0 &&
         section(
           t("host.who"),
-          others.map(({ name }) =>
-            h(
-              "button.button",
-              sends(controls, { do: "rename", seat, name }),
-              h("bdi", guestName(name)),
+          others
+            .slice(0, MOST_NAMES_OFFERED)
+            .map(({ name }) =>
+              h(
+                "button.button",
+                sends(controls, { do: "rename", guest, name }),
+                h("bdi", guestName(name)),
+              ),
             ),
-          ),
         ),
       inLobby && section(t("host.move"), moves),
       section(
@@ -246,7 +304,7 @@ export function seatMenu(view, controls, id) {
           {
             "aria-pressed": String(relaxed),
             title: t("why.pace"),
-            ...sends(controls, { do: "pace", seat, value: relaxed ? "normal" : "relaxed" }),
+            ...sends(controls, { do: "pace", guest, value: relaxed ? "normal" : "relaxed" }),
           },
           t("host.relaxed"),
         ),
@@ -259,9 +317,9 @@ export function seatMenu(view, controls, id) {
             },
             t("host.dealer"),
           ),
-        inLobby && h("button.button", sends(controls, { do: "unseat", seat }), t("host.unseat")),
+        inLobby && h("button.button", sends(controls, { do: "unseat", guest }), t("host.unseat")),
         canPause(view) &&
-          h("button.button", sends(controls, { do: "stand_up", seat }), t("host.stand_up")),
+          h("button.button", sends(controls, { do: "stand_up", guest }), t("host.stand_up")),
       ),
     ],
   };

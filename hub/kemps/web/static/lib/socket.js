@@ -7,7 +7,7 @@ import { setRoomCode, urlOf } from "./hub.js";
  * @typedef {{
  *   "/feed": { hears: api.ViewMessage, says: never },
  *   "/host": { hears: api.ToHost, says: api.Command },
- *   "/handset": { hears: api.PanelMessage, says: api.ContactMessage },
+ *   "/handset": { hears: api.PanelMessage, says: api.ContactMessage | api.ChooseMessage },
  *   "/phone": { hears: api.ToPhone, says: api.FromPhone },
  * }} Routes
  */

@@ -1,6 +1,6 @@
 // Questions about the public view. Seats count from 1.
 
-import { number, t } from "./words.js";
+import { hasMessage, LANGUAGES, number, t } from "./words.js";
 
 /** @typedef {api.ViewIn<"hand" | "tutorial">} RowView A view with cards on the table. */
 
@@ -40,6 +40,15 @@ export const nextName = ({ name }) => (name === null ? t("over.bot") : guestName
 
 /** @param {api.TableView} view @param {string | null | undefined} id of a handset */
 export const guestWith = (view, id) => view.guests.find(({ handset }) => id && handset === id);
+
+/**
+ * With each seat as it was played, for it may have changed hands since.
+ * @template {api.ViewIn<"reveal" | "game_over">} View @param {View} view @returns {View}
+ */
+export const asPlayed = (view) => ({
+  ...view,
+  seats: view.seats.map((place, n) => ({ ...place, player: { ...place.player, ...view.cast[n] } })),
+});
 
 /** Who is to say GO. @param {api.TableView} view */
 export const dealerName = (view) =>
@@ -95,6 +104,33 @@ export function motionText(view, { kind, seat, team, name, returning }) {
   };
   if (returning) return t("motion.stand_up.back", values);
   return t(kind === "stand_up" && !name ? "motion.stand_up.bot" : `motion.${kind}`, values);
+}
+
+/**
+ * A setting's value in words, and what it means.
+ * @param {api.TableView} view @param {string} key @param {string | number | boolean | null} value
+ */
+export function wording(view, key, value) {
+  if (key === "way" && !value) return { label: t("page.rules"), why: "" };
+  if (key === "way") return { label: t(`way.${value}`), why: t(`way.${value}.why`) };
+  if (key === "language") return { label: LANGUAGES[`${value}`], why: t("why.language") };
+  if (key === "players")
+    return { label: `${value}`, why: t("why.players", { teams: Number(value) / 2 }) };
+  if (key === "double" && view.allows.always_double) {
+    return { label: t("choice.true"), why: t(`why.double.${view.settings.rules}`) };
+  }
+  if (!hasMessage(`rule.${key}`)) return { label: `${value}`, why: "" };
+  const known = hasMessage(`why.${key}.${value}`) ? value : "mixed";
+  const label = t(typeof value === "boolean" ? `choice.${value}` : `choice.${key}.${known}`);
+  return { label, why: t(`why.${key}.${known}`) };
+}
+
+/** @param {api.TableView} view @param {Omit<api.RuleEvent, "type" | "seat">} change */
+export function ruleChange(view, { name, setting, value }) {
+  const names = [`rule.${setting}`, `number.${setting}`, "page.ways"];
+  const rule = t(names.filter(hasMessage)[0]);
+  const values = { rule, value: wording(view, setting, value).label, name: guestName(name || "") };
+  return t(name ? "lobby.changed.by" : "lobby.changed", values);
 }
 
 // Races

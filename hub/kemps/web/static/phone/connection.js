@@ -1,7 +1,7 @@
 // The protocol in a browser: who this phone is, its socket, its timers and its motor.
 
 /** @import { Panel } from "../handset/picture.js" */
-import { BUTTONS } from "../handset/buttons.js";
+import { BUTTONS, HAND_BUTTONS } from "../handset/buttons.js";
 import { DARK } from "../handset/picture.js";
 import { CLOSE_CODES, Socket } from "../lib/socket.js";
 import { thisBrowser, thisTab } from "../lib/storage.js";
@@ -145,8 +145,18 @@ export class Connection {
     const number = BUTTONS.indexOf(button);
     this.#held = closed ? this.#held | (1 << number) : this.#held & ~(1 << number);
     if (!closed && button !== "signal") return; // only SIGNAL means something by its length
-    if (this.#protocol.press(number, this.#held, at)) this.#step();
-    else if (closed && this.#inHand) this.#showFor("void", VOID_MS);
+    if (!this.#protocol.press(number, this.#held, at)) {
+      if (closed && this.#inHand) this.#showFor("void", VOID_MS);
+    } else if (HAND_BUTTONS.includes(button)) {
+      this.#stepIn(0); // the rest of a chord may be queued, and must not be vouched past
+    } else {
+      this.#step();
+    }
+  }
+
+  /** A tap on the menu. @param {string} item @param {string} [text] */
+  choose(item, text) {
+    this.#socket.send({ type: "choose", item, text });
   }
 
   /** @param {api.ToPhone} message */

@@ -1,5 +1,6 @@
 // A phone: gives a name, sits down, and is a handset, with enough of the table to play by.
 
+import { face } from "../art/avatar.js";
 import { icon } from "../art/icons.js";
 import { logo } from "../art/lettering.js";
 import { Fingers, listenForPresses } from "../handset/buttons.js";
@@ -10,9 +11,10 @@ import { find, h, render, withTypedText } from "../lib/dom.js";
 import { fitText } from "../lib/fit.js";
 import { onNewRoomCode } from "../lib/hub.js";
 import { CLOSE_CODES, Socket } from "../lib/socket.js";
-import { guestName, guestWith, isMissing, nameOf, placeWith } from "../lib/view.js";
+import { guestName, guestWith, isMissing, placeWith } from "../lib/view.js";
 import { guessLanguage, loadMessages, rich, setLanguage, t } from "../lib/words.js";
 import { askForRoomCode, qrCode } from "../table/invitation.js";
+import { isAsking, LONGEST_TYPED_NAME, tappable } from "../table/menu.js";
 import { News } from "../table/news.js";
 import { Connection, Identity } from "./connection.js";
 import { happening, teams } from "./table.js";
@@ -22,6 +24,10 @@ let view = null;
 let feedIsLocked = false;
 let inMenu = false;
 let wantsSeat = false;
+/** The name that was picked from the list, until the hub has asked. @type {string | null} */
+let picked = null;
+
+const MOST_REGULARS_OFFERED = 12;
 
 const identity = new Identity();
 const news = new News(draw);
@@ -33,6 +39,7 @@ const feed = new Socket("/feed", {
     const before = view;
     view = message.view;
     feedIsLocked = false;
+    if (before?.pause?.resume_ms === null && view.pause?.resume_ms !== null) inMenu = false;
     if (before?.scene !== view.scene) {
       inMenu = false;
       connection.endCues();
@@ -63,16 +70,27 @@ function draw() {
   if (locked) return render(find("#page"), askForRoomCode());
   if (!view) return;
   setLanguage(view.settings.language);
-  const page = identity.name === null ? welcome : inMenu ? menu : playing;
+  const own = connection.panel.seat.menu;
+  answer(own);
+  const page = identity.name === null ? welcome : inMenu || isAsking(own) ? menu : playing;
   render(find("#page"), page(view));
   fitText(`${view.scene} ${view.seats.length}`);
+}
+
+/** Someone who has picked their name has said who they are. @param {api.Menu | null} own */
+function answer(own) {
+  if (!own) return;
+  const item = own.title === "who" && own.items.find(({ name }) => name === picked);
+  if (item && picked) connection.choose(item.id);
+  picked = null;
 }
 
 /** Giving a name is enough: the phone presses a button for its holder. */
 function sitDown() {
   if (!view) return;
   if (placeWith(view, connection.id)) wantsSeat = false;
-  if (wantsSeat && view.scene === "lobby" && view.spares.some(({ id }) => id === connection.id)) {
+  const isSpare = view.spares.some(({ id }) => id === connection.id);
+  if (wantsSeat && isSpare && view.scene === "lobby") {
     wantsSeat = false;
     fingers.tap("ready");
   }
@@ -88,8 +106,7 @@ function giveName(name) {
   sitDown();
 }
 
-/** @param {string} action a message's key */
-const nameForm = (action) =>
+const nameForm = () =>
   h(
     "form",
     { onsubmit: withTypedText(giveName) },
@@ -99,32 +116,50 @@ const nameForm = (action) =>
       h("input", {
         name: "name",
         value: identity.name,
-        maxlength: 16,
+        maxlength: LONGEST_TYPED_NAME,
         enterkeyhint: "go",
         autocomplete: "nickname",
       }),
     ),
-    h("button.button.primary", t(action)),
+    h("button.button.primary", t("phone.join")),
   );
 
-/** Whoever the game is waiting for may be here, in a browser that has forgotten them. @param {api.TableView} view */
+/**
+ * This may be a guest whose browser has forgotten them, or a regular.
+ * @param {api.TableView} view
+ */
 function welcome(view) {
-  /** @param {api.Place} place */
-  const itIsMe = ({ seat, player }) =>
-    player?.name &&
-    h(
-      "button.button",
-      { onclick: () => giveName(player.name) },
-      t("phone.it_is_me", { name: nameOf(view, seat) }),
-    );
-  const awaited = view.pause ? view.seats.filter(isMissing).map(itIsMe).filter(Boolean) : [];
+  /** @param {{ name: string, face: number }} one */
+  const itIsMe = (one) => {
+    const onclick = () => {
+      picked = one.name;
+      giveName(one.name);
+    };
+    const label = t("phone.it_is_me", { name: guestName(one.name) });
+    return h("button.button.pick", { onclick }, face(one.face), h("span", h("bdi", label)));
+  };
+  const inTouch = [...view.spares, ...view.seats.map(({ player }) => player?.present && player)];
+  const guests = view.guests.filter(
+    ({ handset }) => !inTouch.some((it) => it && it.id === handset),
+  );
+  const regulars = view.regulars.filter(({ name }) => !view.guests.some((g) => g.name === name));
+  const known = [...guests, ...regulars.reverse().slice(0, MOST_REGULARS_OFFERED)];
+  const awaited = view.pause && view.seats.some(isMissing);
   return h(
     "main.welcome.scrolls",
     h("h1", logo()),
-    h("p", t(awaited.length ? "phone.awaited" : "pitch")),
-    awaited,
-    nameForm("phone.join"),
+    h("p", t(awaited ? "phone.awaited" : "pitch")),
+    known.length > 0 && h(".picks", h("h2", t("menu.who")), h(".group", known.map(itIsMe))),
+    nameForm(),
   );
+}
+
+/** What changes where its holder stands takes them back to the game. @param {string} item @param {string} [text] */
+function choose(item, text) {
+  const { kind = "" } = connection.panel.seat.menu?.items.find(({ id }) => id === item) ?? {};
+  if (["take_over", "skip", "go_home", "guest", "not_me"].includes(kind) || text) inMenu = false;
+  connection.choose(item, text);
+  draw();
 }
 
 /** @param {boolean} open */
@@ -136,11 +171,15 @@ const turnsMenu = (open) => () => {
 /** @param {api.TableView} view */
 function menu(view) {
   const { earphone } = connection;
+  const own = connection.panel.seat.menu;
+  if (own && isAsking(own))
+    return h("main.welcome.scrolls", h("h1.unseen", "Kemps"), tappable(view, own, choose));
   const name = guestName(guestWith(view, connection.id)?.name ?? "") || t("link.phone");
   return h(
     "main.welcome.scrolls",
     h("h1", h("bdi", name)),
     h("button.button.primary", { onclick: turnsMenu(false) }, t("phone.back")),
+    own && tappable(view, own, choose),
     h(
       "section",
       h(
@@ -152,7 +191,6 @@ function menu(view) {
       h("p", t("phone.earphone.why")),
     ),
     h("section", qrCode(), h("p", t("phone.invite"))),
-    view.scene === "lobby" && nameForm("host.rename"),
   );
 }
 

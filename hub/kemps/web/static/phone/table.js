@@ -10,6 +10,7 @@ import { icon } from "../art/icons.js";
 import { lettering } from "../art/lettering.js";
 import { h } from "../lib/dom.js";
 import {
+  asPlayed,
   callName,
   guestName,
   hasRow,
@@ -19,15 +20,16 @@ import {
   motionText,
   nameOf,
   nextName,
+  ruleChange,
   teamsOf,
   WORD,
+  wording,
 } from "../lib/view.js";
 import { list, rich, t } from "../lib/words.js";
 import { offerText, waitingFor } from "../table/evening.js";
 import { bigCount, fittedName, reaction, timeBar } from "../table/parts.js";
 import { endingText } from "../table/scenes/game-over.js";
 import { announcement, awaited } from "../table/scenes/hand.js";
-import { wording } from "../table/scenes/lobby.js";
 import { findings, headline } from "../table/scenes/reveal.js";
 
 // Who is at the table
@@ -104,7 +106,7 @@ export function happening(view, news) {
   const bar = timeBar(view, "sweep", "last_call", "head_start", "name_team", "reveal");
   switch (view.scene) {
     case "lobby":
-      return view.waiting ? told(waitingFor(view)) : underTheCursor(view);
+      return inTheLobby(view, news);
     case "duel":
       return h("h2.flash", lettering(t(`duel.${view.phase}`)));
     case "tutorial":
@@ -112,7 +114,7 @@ export function happening(view, news) {
     case "hand":
       return [inPlay(view, news), bar];
     case "reveal":
-      return [told(headline(view), findings(view).map(finding)), bar];
+      return [told(headline(asPlayed(view)), findings(asPlayed(view)).map(finding)), bar];
     case "game_over":
       return [
         told(
@@ -133,7 +135,7 @@ export function happening(view, news) {
 }
 
 /** @param {api.TableView} view @param {api.PauseView} pause */
-function paused(view, { resume_ms, missing, menu, votes_needed }) {
+function paused(view, { resume_ms, missing, menu }) {
   if (resume_ms !== null) return bigCount({ ms: resume_ms });
   const names = missing.map((seat) => nameOf(view, seat));
   const whom = names.length > 2 ? t("waiting.many", { count: names.length }) : list(names);
@@ -141,22 +143,17 @@ function paused(view, { resume_ms, missing, menu, votes_needed }) {
   return told(
     names.length ? t("waiting", { names: whom }) : t("pause.title"),
     leading?.votes.length > 0 &&
-      `${motionText(view, leading)}: ${leading.votes.length}/${votes_needed}`,
+      `${motionText(view, leading)}: ${leading.votes.length}/${leading.needed}`,
   );
 }
 
-/** The row of the menu that H1 and H2 have come to. @param {api.ViewIn<"lobby">} view */
-function underTheCursor(view) {
-  const { page, cursor, way, offer } = view;
-  if (offer && cursor === "offer")
-    return told(t(`action.offer.${offer.kind}`), offerText(offer, view));
-  if (page === "guests") return told(t(`action.${cursor}`), t(`why.${cursor}`));
-  if (page === "ways")
-    return way ? told(t(`way.${way}`), t(`way.${way}.why`)) : told(t("page.rules"));
-  const value = view.settings[/** @type {keyof api.Settings} */ (cursor)];
-  const isListed = view.menu.some((row) => row.key === cursor && row.choices.includes(value));
-  const { label, why } = wording(view, cursor, isListed ? value : "mixed");
-  return told(`${t(`rule.${cursor}`)}: ${label}`, why);
+/** What is being played, or has just been changed. @param {api.ViewIn<"lobby">} view @param {News} news */
+function inTheLobby(view, news) {
+  const change = news.latest("rule");
+  if (change) return told(ruleChange(view, change));
+  if (view.waiting) return told(waitingFor(view));
+  const { label, why } = wording(view, "way", view.way);
+  return told(label, view.offer ? offerText(view.offer, view) : why);
 }
 
 /** @param {api.ViewIn<"tutorial">} view */

@@ -80,7 +80,7 @@ export class Sound {
 export function* cuesFor(view, before, bigMoment) {
   const { countdown, pause } = view;
   const entered = view.scene !== before.scene;
-  yield* view.events.filter((event) => event.type !== "called_off");
+  yield* view.events.filter((event) => event.type !== "called_off" && event.type !== "rule");
   if (hasRow(view) && hasRow(before) && view.row.length > before.row.length) yield { type: "lay" };
   if (isFlashing(view) && !isFlashing(before)) yield { type: "go" };
   if (pause && !before.pause) yield { type: "pause" };

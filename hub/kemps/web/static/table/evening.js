@@ -2,8 +2,9 @@
 // table waits for.
 
 import { h } from "../lib/dom.js";
-import { guestName, nameOf, placeWith } from "../lib/view.js";
-import { list, rich, t } from "../lib/words.js";
+import { guestName, guestWith, nameOf } from "../lib/view.js";
+import { chip, list, t } from "../lib/words.js";
+import { isAsking, keysOf, labelOf, markedIn, titleOf } from "./menu.js";
 import { bar, fittedName } from "./parts.js";
 
 /** @param {api.TableView} view @param {number} most names, before "+3" */
@@ -24,7 +25,10 @@ export function line(view, most) {
 export const standings = (people) =>
   h(
     "ol.standings",
-    { class: people.length > 8 && "long", "aria-label": t("standings") },
+    {
+      class: [people.length > 8 && "long", people.length > 16 && "longest"],
+      "aria-label": t("standings"),
+    },
     people.map(({ name, place, wins, games }) =>
       h(
         "li",
@@ -51,20 +55,29 @@ export function offerText({ kind, players }, view) {
   return t(needsClassic ? "offer.grow.classic" : `offer.${kind}`, { players });
 }
 
-/** Whoever is saying who they are, with the buttons that do it. @param {api.TableView} view */
-export const introductions = (view) =>
-  view.introductions.length > 0 &&
-  h(
-    ".introductions",
+/**
+ * The menu that was used last on a built handset, whose display may be too small to say all this.
+ * @param {api.TableView} view
+ */
+export function openMenu(view) {
+  const handsets = [...view.spares, ...view.seats.map(({ player }) => player)];
+  const [latest] = [...view.menus].reverse().filter(({ handset, menu }) => {
+    const item = markedIn(menu);
+    const hasPage = handsets.some((one) => one && one.id === handset && one.link === "phone");
+    const isOnScreen = !isAsking(menu) && item && (item.setting || item.kind === "motion");
+    return !hasPage && !isOnScreen;
+  });
+  if (!latest) return null;
+  const { handset, menu } = latest;
+  const [guest, item] = [guestWith(view, handset), markedIn(menu)];
+  /** @param {{ key: string, label: string }} one */
+  const hint = ({ key, label }) => h("span", chip(key.toUpperCase()), " ", h("bdi", label));
+  const marked = item && !item.key ? [{ key: menu.choose, label: labelOf(view, item) }] : [];
+  return h(
+    ".open-menu.fit",
     { role: "status" },
-    view.introductions.slice(0, 2).map(({ handset, name, spelling }) => {
-      const place = placeWith(view, handset);
-      return h(
-        "p",
-        { key: handset },
-        place ? t("seat.number", { seat: place.seat }) : t("line"),
-        h("bdi", spelling ? name.replace(/ /g, "–") : guestName(name)),
-      );
-    }),
-    h("p.aside", rich("naming.how")),
+    h("bdi.whose", menu.text || guestName(guest ? guest.name : "")),
+    isAsking(menu) && menu.title !== "spell" && h("strong", titleOf(menu)),
+    [...keysOf(view, menu), ...marked, { key: "stop", label: t("menu.back") }].map(hint),
   );
+}

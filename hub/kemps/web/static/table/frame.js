@@ -14,7 +14,7 @@ import { h } from "../lib/dom.js";
 import { canPause, isPausedByHost, teamsOf } from "../lib/view.js";
 import { rich, t } from "../lib/words.js";
 import { help } from "./dialog.js";
-import { introductions } from "./evening.js";
+import { openMenu } from "./evening.js";
 import { joinCode } from "./invitation.js";
 import { allNotices, notice } from "./news.js";
 import { curtain, pauseFooter } from "./pause.js";
@@ -81,11 +81,7 @@ export function frame(view, app) {
     },
     header(view, top, [view.scene !== "lobby" && joinCode(app), toolbar(view, app)]),
     h("main", { key: view.scene }, main, app.online ? curtain(view, app) : lostHub()),
-    h(
-      "footer",
-      { key: view.scene },
-      trouble || introductions(view) || pauseFooter(view, app) || footer,
-    ),
+    h("footer", { key: view.scene }, trouble || openMenu(view) || pauseFooter(view, app) || footer),
   );
 }
 

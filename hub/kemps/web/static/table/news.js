@@ -24,6 +24,7 @@ const SHOWN_FOR_MS = {
   practice_call: 1500,
   race: 2500,
   refused: 6000,
+  rule: 5000,
   scene: 700,
   show: 2000,
   sit: 1200,

@@ -41,7 +41,7 @@ export function curtain(view, app) {
       h(
         "ul.motions",
         { class: pause.menu.length > 11 && "many" },
-        pause.menu.map((item) => motion(view, item, pause.votes_needed)),
+        pause.menu.map((item) => motion(view, item)),
       ),
     ),
   );
@@ -58,11 +58,21 @@ export function pauseFooter(view, app) {
     keepsTheScene(view) && marked.length > 0
       ? h(
           "ul.motions.inline",
-          marked.map((item) => motion(view, item, pause.votes_needed)),
+          marked.map((item) => motion(view, item)),
         )
-      : h("p.prompt", rich("pause.vote", { count: pause.votes_needed })),
+      : h("p.prompt", howToVote(view, pause)),
     pause.by_host && hostButton(app, { do: "resume" }, "host.resume", "primary"),
   ];
+}
+
+/** @param {api.TableView} view @param {api.PauseView} pause */
+function howToVote({ seats }, { menu, reconnecting, votes_needed }) {
+  const raised = menu.filter(({ votes }) => votes.length > 0);
+  const people = seats.filter(({ player }) => player && !player.bot && player.present);
+  if (raised.length > 0 && reconnecting) return t("pause.reconnecting");
+  if (raised.length === 1 && raised[0].kind !== "table_talk" && people.length === 2)
+    return rich("pause.unopposed");
+  return rich("pause.vote", { count: votes_needed });
 }
 
 /** @param {api.TableView} view @param {App} app */
@@ -87,14 +97,14 @@ function charge(view, { controls }) {
   ];
 }
 
-/** @param {api.TableView} view @param {api.MenuItem} item @param {number} needed */
-const motion = (view, item, needed) =>
+/** @param {api.TableView} view @param {api.MenuItem} item */
+const motion = (view, item) =>
   h(
     "li",
     { key: `${item.kind} ${item.seat} ${item.team}`, class: item.marked_by.length > 0 && "marked" },
     h("span.what.fit", motionText(view, item)),
     item.marked_by.slice(0, 3).map((seat) => avatar(placeOf(view, seat))),
-    item.votes.length > 0 && h("strong", `${item.votes.length}/${needed}`),
+    item.votes.length > 0 && h("strong", `${item.votes.length}/${item.needed}`),
   );
 
 /** @param {api.TableView} view @param {HostControls} controls @param {api.Place} place */

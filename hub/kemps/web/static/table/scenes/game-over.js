@@ -5,7 +5,15 @@
 import { avatar, badge } from "../../art/avatar.js";
 import { lettering, scoreTiles } from "../../art/lettering.js";
 import { h, range } from "../../lib/dom.js";
-import { guestName, marginText, membersOf, nameOf, nextName, teamsOf } from "../../lib/view.js";
+import {
+  asPlayed,
+  guestName,
+  marginText,
+  membersOf,
+  nameOf,
+  nextName,
+  teamsOf,
+} from "../../lib/view.js";
 import { list, number, rich, t } from "../../lib/words.js";
 import { line, offerText, standings, waitingFor } from "../evening.js";
 import { fittedName, hostButton, tick } from "../parts.js";
@@ -17,8 +25,9 @@ const HANDOVERS_IN_WORDS = 2;
 
 /** @typedef {api.ViewIn<"game_over">} OverView */
 
-/** @param {OverView} view @param {App} app @returns {Scene} */
-export function gameOver(view, app) {
+/** @param {OverView} now @param {App} app @returns {Scene} */
+export function gameOver(now, app) {
+  const view = asPlayed(now);
   /** @param {readonly string[]} teams @param {Mood} mood */
   const players = (teams, mood) =>
     teams.flatMap((team) => membersOf(view, team)).map((place) => player(view, place, mood));
@@ -43,7 +52,7 @@ export function gameOver(view, app) {
       company && h(".between", nextGame(view, app), sofar(view)),
     ),
     footer: [
-      h("p.prompt", waitingFor(view) || (view.listening && rich("over.again"))),
+      h("p.prompt", waitingFor(now) || (view.listening && rich("over.again"))),
       company && hostButton(app, { do: "finish" }, "action.finish"),
       hostButton(app, { do: "lobby" }, "host.lobby"),
       hostButton(app, { do: "proceed" }, "host.rematch", "primary"),
@@ -99,8 +108,18 @@ const ranking = (view) =>
 /** @param {OverView} view @param {App} app */
 function nextGame(view, app) {
   /** @param {api.NextPlayer} next */
-  const name = (next) => h("span.next", fittedName(nextName(next)), next.ready && tick());
-  /** @param {api.Handover} handover */
+  const moves = ({ name, seat, from_seat }) => name !== null && seat !== from_seat;
+  /** @param {api.NextPlayer} next */
+  const chair = (next) =>
+    h(
+      "span.chair",
+      { class: moves(next) && "moves", title: t("seat.number", { seat: next.seat }) },
+      moves(next) ? `${next.from_seat || ""}→${next.seat}` : next.seat,
+    );
+  /** @param {api.NextPlayer} next */
+  const name = (next) =>
+    h("span.next", chair(next), fittedName(nextName(next)), next.ready && tick());
+  /** @param {api.HandsetMove} handover */
   const handover = ({ handset, giver, to }) => {
     const spare = (view.spares.find(({ id }) => id === handset) || { name: "" }).name;
     const values = {
@@ -113,7 +132,7 @@ function nextGame(view, app) {
   };
   return h(
     "section.next-game",
-    h("h3", t("over.next")),
+    h("h3", t(view.next.some(moves) ? "over.next.chairs" : "over.next")),
     h(
       "ul.teams",
       teamsOf(view).map((team) =>
@@ -184,7 +203,7 @@ export function podium(view, app) {
       h(
         ".between",
         h("ul.prizes", view.awards.map(prize)),
-        h("section", h("h3", t("standings")), standings(view.standings.slice(0, 16))),
+        h("section", h("h3", t("standings")), standings(view.standings)),
       ),
     ),
     footer: [
@@ -202,7 +221,11 @@ const step = (place, people) =>
     { key: place },
     people.slice(0, 4).map(({ name }) => fittedName(guestName(name))),
     people.length > 4 && h("span", `+${people.length - 4}`),
-    h(".block", lettering(`${place}`), h("span", t("standings.score", people[0]))),
+    h(
+      ".block",
+      lettering(`${place}`),
+      h("span", t("standings.score", { wins: people[0].wins, games: people[0].games })),
+    ),
   );
 
 /** @param {api.Award} award */

@@ -2,13 +2,15 @@
 
 /** @import { Attributes, Child } from "../../lib/dom.js" */
 /** @import { App, Scene } from "../frame.js" */
+import { avatar } from "../../art/avatar.js";
 import { card } from "../../art/cards.js";
 import { battery, icon } from "../../art/icons.js";
 import { h } from "../../lib/dom.js";
-import { isMissing, nameOf } from "../../lib/view.js";
-import { LANGUAGES, rich, t } from "../../lib/words.js";
+import { isMissing, nameOf, placeWith, ruleChange, wording } from "../../lib/view.js";
+import { rich, t } from "../../lib/words.js";
 import { line, offerText, standings, waitingFor } from "../evening.js";
 import { advice, joinCode } from "../invitation.js";
+import { markedIn } from "../menu.js";
 import { notice } from "../news.js";
 import { bigCount, hostButton, legend, seatPicture } from "../parts.js";
 
@@ -54,6 +56,8 @@ export function lobby(view, app) {
 function prompt(view, { news }, seated) {
   const calledOff = news.latest("called_off");
   if (view.countdown) return rich("lobby.starting");
+  const change = news.latest("rule");
+  if (change) return h("strong.changed", ruleChange(view, change));
   if (view.waiting) return waitingFor(view);
   if (calledOff && calledOff.seat)
     return t("lobby.called_off.by", { name: nameOf(view, calledOff.seat) });
@@ -87,7 +91,7 @@ function lobbySeat(view, app, place) {
       h("button.cover", {
         "aria-label": t("host.edit", { name: nameOf(view, place.seat) }),
         title: t("host.edit", { name: nameOf(view, place.seat) }),
-        onclick: () => controls.openSeatMenu(player.id),
+        onclick: () => controls.openSeatMenu(player.guest),
       }),
   });
 }
@@ -144,6 +148,19 @@ function menu(view, app) {
   );
 }
 
+/** The faces of those whose own cursors are on a row. @param {api.TableView} view @param {string} id */
+function cursors(view, id) {
+  const here = view.menus.filter(({ menu }) => {
+    const item = markedIn(menu);
+    return item && (item.setting || item.id) === id;
+  });
+  const places = here.slice(0, 3).map(({ handset }) => placeWith(view, handset));
+  return h(
+    "span.cursors",
+    places.map((place) => place && avatar(place)),
+  );
+}
+
 /**
  * A row that the host can click, and that others see.
  * @param {App} app @param {Attributes} attributes @param {(() => void) | null} onclick @param {Child[]} content
@@ -181,8 +198,8 @@ function action(view, app, name) {
     app,
     { key: name, "aria-current": view.page === "guests" && name === view.cursor },
     clicks[name] || null,
-    h("span.what", t(offer ? `action.offer.${offer.kind}` : `action.${name}`)),
-    h("span.why", offer ? offerText(offer, view) : t(`why.${name}`)),
+    h("span.what", t(offer ? `action.offer.${offer.kind}` : `action.${name}`), cursors(view, name)),
+    h("span.why", offer ? offerText(offer, view) : rich(`why.${name}`)),
   );
 }
 
@@ -196,26 +213,14 @@ function rule(view, app, { key, choices }) {
   const fixed = key === "double" && view.allows.always_double;
   const next = () =>
     app.controls.send({ do: "set", key, value: choices[(at + 1) % choices.length] });
-  const { label, why } = wording(view, key, at < 0 ? "mixed" : value);
+  const { label, why } = wording(view, key, value);
   return row(
     app,
     { key, "data-rule": key, "aria-current": view.page === "rules" && key === view.cursor },
     fixed ? null : next,
-    h("span.what", t(`rule.${key}`)),
+    h("span.what", t(`rule.${key}`), cursors(view, key)),
     h("strong.choice", label),
     h("span.dots", !fixed && choices.map((_, n) => h("i", { class: n === at && "on" }))),
     h("span.why", why),
   );
-}
-
-/** @param {api.TableView} view @param {string} key @param {string | number | boolean} value */
-export function wording(view, key, value) {
-  if (key === "language") return { label: LANGUAGES[`${value}`], why: t("why.language") };
-  if (key === "players")
-    return { label: `${value}`, why: t("why.players", { teams: Number(value) / 2 }) };
-  if (key === "double" && view.allows.always_double) {
-    return { label: t("choice.true"), why: t(`why.double.${view.settings.rules}`) };
-  }
-  const label = t(typeof value === "boolean" ? `choice.${value}` : `choice.${key}.${value}`);
-  return { label, why: t(`why.${key}.${value}`) };
 }

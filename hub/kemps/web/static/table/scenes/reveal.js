@@ -6,6 +6,7 @@ import { icon } from "../../art/icons.js";
 import { lettering, scoreTiles } from "../../art/lettering.js";
 import { h } from "../../lib/dom.js";
 import {
+  asPlayed,
   callName,
   isOverCard,
   marginText,
@@ -27,7 +28,7 @@ export function reveal(view, app) {
   const { news, controls } = app;
   const charge = { onclick: () => controls.hearTableTalk() };
   return {
-    main: news.latest("call") ? bigCall(view) : replay(view),
+    main: news.latest("call") ? bigCall(asPlayed(view)) : replay(asPlayed(view)),
     footer: [
       h("p.prompt", view.listening && rich("reveal.ready")),
       controls.allowed &&

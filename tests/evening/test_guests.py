@@ -6,15 +6,6 @@ from kemps.support.errors import UserError
 from tests.support.seated import Seated
 
 
-def mark(table, row, seat=1):
-    while table.view["cursor"] != row:
-        table.tap(seat, "h1")
-
-
-def standings(table):
-    return {one["name"]: (one["games"], one["wins"]) for one in table.view["standings"]}
-
-
 def test_guests_wait_in_a_line_and_namesakes_are_told_apart():
     table = Seated()
     for name in ("Sam", " sam ", "P1", "A name of 16 long", "A name of 16 long"):
@@ -60,38 +51,10 @@ def test_an_evening_has_a_limit():
     assert len(table.view["line"]) == 28
 
 
-def test_whoever_picks_up_a_handset_says_who_they_are_with_its_buttons():
-    table = Seated()
-    for name in ("Åsa", "Bo"):
-        table.host("guest", name=name)
-    mark(table, "who")
-    table.tap(2, "h3", "h2")
-    assert (table.display(2), table.view["introductions"][0]["name"]) == ("ASA", "Åsa")
-    table.tap(2, "ready", "ready")
-    assert (table.names[1], table.view["line"], table.view["ready"]) == ("Åsa", ["Bo"], [])
-
-    table.tap(3, "h3", "r1", "h4", "h3", "r2", "r2", "r2", "r2")
-    assert table.display(3) == "ED--"
-    table.tap(3, "ready")
-    assert table.names == ["P1", "Åsa", "Ed", "P4"]
-
-
-def test_a_handset_adds_a_guest_and_one_in_the_line_picks_a_name():
-    table = Seated()
-    mark(table, "add_guest")
-    table.tap(1, "h3", "r1", "r2", "r2", "ready")
-    assert (table.names[0], table.view["line"]) == ("P1", ["Ab"])
-    spare = table.switch_on()
-    table.push(spare, "h1", wait=0.7)
-    table.push(spare, "h2", "ready")
-    assert table.view["line"] == ["Ab"]
-    assert table.view["guests"][-1]["handset"] == spare.id
-
-
 def test_two_who_come_alone_are_offered_one_team():
     table = Seated(people=2)
     assert table.view["offer"] == {"kind": "team_up", "players": 4}
-    table.tap(2, "h1", "h3")
+    table.tap(2, "h3", "ready")
     assert (table.names, table.view["offer"]) == (["P1", None, "P2", None], None)
 
 
@@ -134,19 +97,6 @@ def test_a_seat_that_is_given_away_takes_its_new_holders_name(seat):
     table.tap(1, "kemps")
     assert table.names[seat - 1] == table.view["story"]["names"][seat - 1] == "Eva"
     assert table.view["line"] == []
-
-
-def test_someone_who_comes_back_on_another_device_is_the_same_guest():
-    table = Seated().start()
-    table.host("pace", seat=2, value="relaxed")
-    table.handsets[2].power_off()
-    again = table.switch_on("P2")
-    table.run(1)
-    assert (table.view["line"], again.panel.text) == (["P2 2"], "WAIT")  # a name gets no hand
-    table.host("stand_up", seat=2)
-    table.run(3.5)
-    player = table.view["seats"][1]["player"]
-    assert (player["name"], player["pace"], again.panel.text) == ("P2", "relaxed", "9TJ2")
 
 
 def test_a_spare_who_waited_through_a_game_with_bots_is_in_the_rematch():
@@ -211,20 +161,20 @@ def test_standings_follow_the_person_and_end_on_a_podium():
     table.host("move", seat=1, to=2)
     table.host("rename", seat=2, name="Ada")
     table.finish_game(loser=1)
-    assert standings(table) == {"Ada": (2, 2), "P3": (2, 1), "P4": (2, 1), "P2": (2, 0)}
+    assert table.scores == {"Ada": (2, 2), "P3": (2, 1), "P4": (2, 1), "P2": (2, 0)}
 
     table.host("finish")
     table.run(2.1)
     assert [one["place"] for one in table.view["standings"]] == [1, 2, 2, 4]
     awards = {award["kind"]: (award["names"], award["ms"]) for award in table.view["awards"]}
-    assert awards == {"best_stop": (["P2"], 500), "closest_race": (["P1", "P2"], 4.0)}
+    assert awards == {"best_stop": (["P2"], 500), "closest_race": (["Ada", "P2"], 4.0)}
     assert table.display(1) == "NO 1"
     table.tap(3, "stop", wait=0.3)
-    assert (table.view["scene"], standings(table)["Ada"]) == ("lobby", (2, 2))
-    mark(table, "finish")
-    table.tap(1, "h3", wait=2.1)
+    assert (table.view["scene"], table.scores["Ada"]) == ("lobby", (2, 2))
+    table.pick(table.handsets[1], "finish", "finish")
+    table.run(2)
     table.all_ready()
-    assert set(standings(table).values()) == {(0, 0)}
+    assert set(table.scores.values()) == {(0, 0)}
 
 
 def test_with_three_teams_they_are_ranked_by_their_letters():
@@ -235,7 +185,7 @@ def test_with_three_teams_they_are_ranked_by_their_letters():
         ("C", 1), ("B", 2), ("A", 3),
     ]  # fmt: skip
     assert (table.view["winners"], table.view["losers"]) == (["C"], ["A"])
-    assert [name for name, (_, wins) in standings(table).items() if wins] == ["P3", "P6"]
+    assert [name for name, (_, wins) in table.scores.items() if wins] == ["P3", "P6"]
 
 
 def test_a_guest_with_no_name_is_told_apart_from_one_who_took_their_number():

@@ -29,6 +29,31 @@ def test_under_stay_nobody_moves():
     assert play(table) == play(table) == ["P1", "P2", "P3", "P4"]
 
 
+def test_by_default_the_line_plays_and_four_alone_keep_their_seats():
+    table = Seated(None)
+    assert play(table) == play(table) == ["P1", "P2", "P3", "P4"]
+    table.host("guest", name="P5")
+    assert play(table) == ["P5", "P2", "P3", "P4"]
+
+
+def test_the_line_plays_even_if_only_bots_ever_lose():
+    table = party(2, "winners_stay", people=1)
+    assert [play(table, "B")[0] for _ in range(3)] == ["P1", "P2", "P1"]
+
+
+def test_a_hand_over_shows_who_moves_to_which_chair():
+    table = party(5, "mix")
+    before = play(table)
+    table.run(2.1)
+    for one in table.view["next"]:
+        assert one["from_seat"] == (
+            before.index(one["name"]) + 1 if one["name"] in before else None
+        )
+    chairs = {table.mine(seat).next_seat: handset for seat, handset in table.handsets.items()}
+    table.host("proceed")
+    assert chairs == {seat: table.in_seat(seat) for seat in (1, 2, 3, 4)}
+
+
 def test_winners_stay_and_the_screen_says_who_hands_what_to_whom():
     table = party(7, "winners_stay")
     play(table)
