@@ -57,6 +57,10 @@ MECHANISMS: dict[str, tuple[str, dict[str, object]]] = {
     "inheriting": ("reboot", {"clock.ClockMap.inherit": _nothing}),
     "young-fits": ("reboot", {"clock.FIT_YOUNG_EVERY": SECOND}),
     "drift-prior": ("reboot", {"envelope.USUAL_DRIFT": math.inf}),
+    "fits-and-prior": (
+        "reboot",
+        {"clock.FIT_YOUNG_EVERY": SECOND, "envelope.USUAL_DRIFT": math.inf},
+    ),
     "deadline": ("batches", {"computer.DISTRUST_FOR": 0}),
     "disagreement": ("batches", {"computer.DISAGREEMENT": math.inf}),
     "blur": (
@@ -74,6 +78,7 @@ class Score(NamedTuple):
     right: float
     covered: float
     delay_ms: float
+    ties: float  # dead heats that went to the quickest link, or the cable
 
 
 @cache
@@ -88,7 +93,9 @@ def score(condition: str, setups: int, without: str = "") -> Score:
                 counts.merge(trial.run())
     # Every race's error counts, whatever its gap. One of over 1 ms turns half of such races round.
     right = 1 - fmean(error > MS for error in counts.errors) / 2
-    return Score(100 * right, 100 * (counts.details()["covered"] or 0), fmean(counts.rulings) / MS)
+    details = counts.details()
+    covered, ties = details["covered"] or 0, details["ties_to_quickest_link"] or 0
+    return Score(100 * right, 100 * covered, fmean(counts.rulings) / MS, 100 * ties)
 
 
 def _is_field(name: str) -> bool:
@@ -98,13 +105,14 @@ def _is_field(name: str) -> bool:
 
 def main() -> None:
     setups = int(sys.argv[1]) if sys.argv[1:] else 8
-    print("| Without | Condition | Right at 1 ms | Errors covered | Mean delay |")
+    print("| Without | Condition | Right at 1 ms | Errors covered | Mean delay | Dead heats |")
     for name in sys.argv[2:] or MECHANISMS:
         condition = MECHANISMS[name][0]
         on, off = score(condition, setups), score(condition, setups, name)
         print(
             f"| `{name}` | `{condition}` | {on.right:.1f} → {off.right:.1f}% "
-            f"| {on.covered:.1f} → {off.covered:.1f}% | {off.delay_ms / on.delay_ms - 1:+.0%} |",
+            f"| {on.covered:.1f} → {off.covered:.1f}% | {off.delay_ms / on.delay_ms - 1:+.0%} "
+            f"| {on.ties:.0f} → {off.ties:.0f}% |",
             flush=True,
         )
 

@@ -17,7 +17,8 @@ from kemps.sim.link_model import (
 )
 from kemps.sim.profiles import Profile, Stack
 from kemps.sim.table import SimulatedTable
-from kemps.timing.scheduler import MS, SECOND
+from kemps.sim.timers import COARSE_TICK, TickingScheduler
+from kemps.timing.scheduler import MS, SECOND, Scheduler
 
 INSTANT = Stack(min_ms=0, jitter_ms=0, stall_rate=0, stall_ms=0)
 CLEAN = Profile((30,), 0, 0, 0, INSTANT, INSTANT)
@@ -95,6 +96,31 @@ def test_the_interval_can_change():
     arrivals = [radio.to_hub(now) for now in NOW_AND_THEN]
     assert arrivals[0] >= last
     assert len(phases(arrivals, 48_750)) == 1
+
+
+def test_a_fade_holds_frames_until_it_is_over():
+    radio = link()
+    radio.fade(SECOND, 3 * SECOND)
+    assert radio.to_hub(900 * MS) <= 930 * MS
+    assert 3 * SECOND <= radio.to_hub(SECOND) <= 3030 * MS
+
+
+def test_the_events_can_move_and_keep_their_interval():
+    radio = link()
+    before = radio.to_hub(SECOND)
+    radio.move_anchor()
+    after = radio.to_hub(2 * SECOND)
+    assert (after - before) % (30 * MS) > 0
+    assert radio.to_hub(after + 1) - after == 30 * MS
+
+
+def test_a_coarse_timer_rings_at_the_next_tick():
+    world, rung = Scheduler(), []
+    hub = TickingScheduler(world, COARSE_TICK)
+    for due in (1, 15_625, 16_000):
+        hub.at(due, lambda: rung.append(hub.now))
+    world.run_until(SECOND)
+    assert rung == [15_625, 15_625, 31_250]
 
 
 def test_batches_hold_only_the_frames_up():

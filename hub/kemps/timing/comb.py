@@ -22,13 +22,16 @@ DEVIATIONS = 3  # in a stated error
 SAME_EVENT = 3 * MS  # arrivals this close came in one event
 FULL_EVENT = 4  # frames
 PLAY = 200  # how far a real stack's delay may move before the comb counts as gone
-EARLIEST = 4 * MS  # an arrival that is further before a tooth is a late one of the tooth before
+# An arrival that is further before a tooth than either of these is a late one of the tooth before.
+EARLIEST, EARLIEST_SHARE = 4 * MS, 1 / 4  # the second is of an interval
+WIDEST = 1 / 4  # of an interval: a wider bunch is no tooth
+BUNCH_WIDTHS = 2  # hold all of a bunch but the stalled frames
 
 FEWEST_ARRIVALS = 12  # for a fit
 SPENT_ON_FIT = 8  # so many of them do not narrow its error
 PLENTY, SPACING = 192, 50 * MS  # once it has so many, a comb keeps about one arrival in this time
 REFIT_SHARE = 12  # fitting is dear, and waits until one arrival in so many is new
-LATEST = 16  # arrivals show whether the comb still fits
+LATEST, QUORUM = 16, 4  # it still fits if over 4 of the latest 16 are on time, and under 4 early
 STRIKES = 3  # failures of that in a row, and it starts again
 
 
@@ -81,6 +84,11 @@ class Comb:
     def tooth_before(self, time: float) -> float:
         return time - (time - (self._tooth or 0)) % self.period
 
+    def tooth_of(self, arrival: int) -> float | None:
+        """The tooth that it came by, unless it was stalled on the way."""
+        tooth = self.tooth_before(arrival + EARLIEST_SHARE * self.period)
+        return tooth if abs(arrival - tooth) < BUNCH_WIDTHS * self.width + PLAY else None
+
     def fit(self) -> None:
         arrivals = self._arrivals
         if not self._interval or len(arrivals) < FEWEST_ARRIVALS:
@@ -91,7 +99,7 @@ class Comb:
             self._tooth = peak / turn.imag
             self._tooth = self.tooth_before(arrivals[-1])
             self._refine(self._lags(self.period / 2))
-            self._refine(self._lags(self.period / 4))
+            self._refine(self._lags(EARLIEST_SHARE * self.period))
         elif not self._still_fits():
             self.sound = False
             self._strikes += 1
@@ -99,7 +107,8 @@ class Comb:
                 self.start(self._interval, arrivals[-FEWEST_ARRIVALS])
         elif not self.sound or self._unfitted * REFIT_SHARE >= len(arrivals):
             # Stalled frames fall anywhere. With more leeway, more would pass for early ones.
-            self._refine(self._lags(min(self.period / 4, PLAY + 2 * self.error + self.width / 2)))
+            leeway = PLAY + 2 * self.error + self.width / 2
+            self._refine(self._lags(min(EARLIEST_SHARE * self.period, leeway)))
 
     def _lags(self, early: float, first: int = 0) -> list[float]:
         """How long after a tooth each arrival came. One may come up to `early` before it."""
@@ -107,10 +116,11 @@ class Comb:
         return [(time - start) % period - early for time in self._arrivals[first:]]
 
     def _still_fits(self) -> bool:
-        play, latest = PLAY + self.error, self._lags(min(self.period / 4, EARLIEST), -LATEST)
+        play = PLAY + self.error
+        latest = self._lags(min(EARLIEST_SHARE * self.period, EARLIEST), -LATEST)
         early = sum(lag < -play - self.width / 2 for lag in latest)
         on_time = sum(lag < play + self.width for lag in latest) - early
-        return early < LATEST / 4 < on_time
+        return early < QUORUM < on_time
 
     def _refine(self, lags: list[float]) -> None:
         """Tukey's resistant line: the slope from the first and last thirds, the level from all."""

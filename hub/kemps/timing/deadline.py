@@ -9,7 +9,7 @@ Each counts by when it really left, so a late timer costs samples and no accurac
 import math
 from collections import deque
 
-from kemps.timing.comb import CATCHING, DEVIATIONS
+from kemps.timing.comb import CATCHING, DEVIATIONS, EARLIEST_SHARE
 from kemps.timing.edge import ClearShare
 from kemps.timing.envelope import USUAL_DRIFT, WINDOW, Estimate, Line
 from kemps.timing.scheduler import MS
@@ -37,7 +37,7 @@ class Deadline:
         """`way_down` is to the event that the probe came by. `slope` is a first guess of drift."""
         if not self.line or way_down < self.line.at(now) - (2 * CLOSE if self._fitted else 0):
             self.line, self._fitted = Line(now, way_down, slope), False
-        close, spare = min(CLOSE, period / 4), way_down - self.line.at(now)
+        close, spare = min(CLOSE, EARLIEST_SHARE * period), way_down - self.line.at(now)
         missed = max(0, (spare + close) // period)
         spare -= missed * period
         if spare < close:

@@ -8,7 +8,7 @@ import math
 from collections import deque
 from itertools import accumulate, pairwise
 
-from kemps.timing.comb import DEVIATIONS, PLAY, QUANTILE
+from kemps.timing.comb import BUNCH_WIDTHS, DEVIATIONS, PLAY, QUANTILE
 from kemps.timing.scheduler import MS
 
 USUAL_CLEAR, USUAL_CLEAR_WEIGHT = 0.8, 4  # the first guess, and how many frames it counts as
@@ -60,7 +60,7 @@ class Edge:
         least = max(0, self._lead - REACH * period)
         missed = max(0, (lead - least) // period)
         lead -= missed * period
-        if lead > self._lead + min(2 * width + PLAY, REACH * period):
+        if lead > self._lead + min(BUNCH_WIDTHS * width + PLAY, REACH * period):
             self._clear.add(not missed)
         elif not missed or lead > self._lead - width - MISSES_KEPT_WITHIN * self.error:
             self._tries.append((lead, not missed))

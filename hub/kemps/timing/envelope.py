@@ -20,6 +20,8 @@ PPM = 1e-6
 WINDOW = 60 * SECOND  # of history: for so long, a crystal keeps its rate
 SLOT = SECOND  # only the quickest frame of each is kept
 USUAL_DRIFT, MAX_DRIFT = 60 * PPM, 500 * PPM  # of a crystal, and the most that BLE allows
+# A fitted drift's deviation, and the most that it is off by, in corridor widths over its length.
+SLOPE_DOUBT, SLOPE_REACH = 1 / 4, 1 / 2
 JUMP = 10 * MS  # bounds that cross by more were not measured on one clock: one of the two slept
 
 
@@ -125,8 +127,7 @@ class Envelope:
         slope = self._widest_slope()
         least, most = self.bounds(slope, now)
         span = max(now - self.up.floor.points[0][0], 1)
-        # Tilting by width / span would close the corridor, and that is about four deviations.
-        slope = tamed(slope, doubt=abs(most - least) / span / 4)
+        slope = tamed(slope, doubt=SLOPE_DOUBT * abs(most - least) / span)
         least, most = self.bounds(slope, now)
         return Line(now, (most + least) / 2, slope)
 
@@ -146,7 +147,7 @@ class Envelope:
         """Where the offset must lie now, allowing for an error in the settled drift."""
         _, most, slope = self.up.line
         span = max(now - self.up.floor.points[0][0], 1)
-        doubt = min(MAX_DRIFT, abs(most + self.down.line.value) / span / 2)
+        doubt = min(MAX_DRIFT, SLOPE_REACH * abs(most + self.down.line.value) / span)
         return Bounds(
             -self.down.floor.lowest(doubt - slope, now), self.up.floor.lowest(doubt + slope, now)
         )

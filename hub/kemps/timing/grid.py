@@ -2,7 +2,7 @@
 
 Each side's clock sees the same comb, and laying one on the other gives the offset up to a whole
 number of intervals. The envelope's bounds say which. If the computer hands frames over in batches,
-its comb is of no use, and probes that are aimed at the edge of an event take its place.
+its comb is of no use, and the probes' deadline takes its place.
 
 Either answer is off by the two stacks' delays, which the edges measure.
 """
@@ -11,7 +11,7 @@ import math
 from collections import deque
 from typing import NamedTuple
 
-from kemps.timing.comb import PLAY, Comb
+from kemps.timing.comb import PLAY, WIDEST, Comb
 from kemps.timing.computer import Computer
 from kemps.timing.deadline import Deadline
 from kemps.timing.edge import USUAL_DOUBT, Edge
@@ -108,14 +108,12 @@ class EventTracker:
             self._finder.add(received)
             if self._finder.interval not in (None, self.interval):
                 self._change_interval(received, sent - received)
+        if not comb.sound:
+            return
         # Put back to its tooth, an arrival is rid of the handset's jitter.
-        tooth = comb.tooth_before(received + comb.period / 4) if comb.sound else -math.inf
-        on_tooth = abs(received - tooth) < 2 * comb.width + PLAY
-        way_down = (tooth if on_tooth else received) - sent
-        if comb.sound:
-            slope = self._envelope.down.line.slope
-            self._deadline.add(received, way_down, comb.period, slope)
-        if self._fresh and on_tooth and not self.held:
+        tooth, slope = comb.tooth_of(received), self._envelope.down.line.slope
+        self._deadline.add(received, (tooth or received) - sent, comb.period, slope)
+        if self._fresh and tooth and not self.held:
             # Probes cluster where CATCHING of them catch, which is later than a tooth's quantile.
             lead = tooth + self._fresh.at(received) - sent - self._hub.rise
             self._computer.edge.add(lead, comb.period, self._hub.width)
@@ -123,7 +121,7 @@ class EventTracker:
     def fit(self, now: int, hub_now: int) -> None:
         self._handset.fit()
         self._hub.fit()
-        if self._handset.width > self._handset.period / 4:
+        if self._handset.width > WIDEST * self._handset.period:
             self._handset.sound = False
         self.by_probes = self._deadline.fit(now)
         fresh = self._lay_combs(now)
