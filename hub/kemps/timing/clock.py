@@ -83,6 +83,7 @@ class ClockMap:
         self._next_fit = -math.inf
         self._prober = Prober()
         self._exact = False
+        self._owed = True  # a frame up, to match the latest frame down
 
     def inherit(self, before: "ClockMap") -> None:
         """After a reboot the clock is new, but the board is as slow as it was."""
@@ -133,6 +134,10 @@ class ClockMap:
         if self._envelope.down.contradicts(sent, arrived - sent):
             self._forget()
         events = self._events
+        # The way with more samples would have the tighter bound, and pull the middle over.
+        if not (events or self._owed or self.kind.instant):
+            return
+        self._owed = not self.ready
         self._envelope.up.add(sent, arrived - sent)
         if events:
             events.heard(sent, arrived)
@@ -148,6 +153,7 @@ class ClockMap:
             return
         if self._envelope.up.contradicts(received, received - sent):
             self._forget()
+        self._owed = True
         excess = self._envelope.down.add(received, received - sent)
         if self._events:
             self._events.echoed(sent, received, aimed)
