@@ -56,6 +56,11 @@ def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
 
 
+def pytest_xdist_auto_num_workers(config):
+    """Each worker would boot a virtual machine of its own."""
+    return 0 if config.option.markexpr == "bluez" else None
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield

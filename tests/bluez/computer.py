@@ -74,19 +74,17 @@ class Linux(contextlib.ExitStack):
     def power(self, on):
         dbus.set_flag(self.bus, "org.bluez", "/org/bluez/hci0", "org.bluez.Adapter1", "Powered", on)
 
-    def plug_adapter(self):
+    def _plug_adapter(self):
         self.shell("btattach -B /dev/hvc0 -P h4 >/dev/null 2>&1 & adapter=$!")
         self.shell("until [ -e /sys/class/bluetooth/hci0 ]; do sleep 0.05; done")
-
-    def unplug_adapter(self):
-        self.shell("kill $adapter; wait $adapter")
 
     def start_afresh(self):
         """As a computer that has never met a handset, and whose settings are Debian's."""
         self.stop_service()
-        self.unplug_adapter()
+        call(self._ether, "unplug")
+        self.shell("kill $adapter; wait $adapter")
         self.shell("rm -rf /var/lib/bluetooth/*; cp /etc/main.conf /etc/bluetooth")
-        self.plug_adapter()
+        self._plug_adapter()
         self.start_service()
 
     # The air
@@ -94,8 +92,13 @@ class Linux(contextlib.ExitStack):
     def fade(self, board, seconds):
         call(self._ether, "fade", board.address, seconds)
 
-    def choke(self):
-        call(self._ether, "choke")
+    def connects(self, board):
+        """How many links to it have come up."""
+        return call(self._ether, "connects", board.address)
+
+    @property
+    def scans(self):
+        return call(self._ether, "scans")
 
     def link(self, board):
         """Its interval and supervision timeout in milliseconds, or None."""
@@ -107,6 +110,15 @@ class Linux(contextlib.ExitStack):
         """Runs it in the guest, and gives what it printed."""
         self._qemu.stdin.write(f"{command}\necho {_DONE}\n".encode())
         return self._read_until(_DONE, 60)
+
+    @contextlib.contextmanager
+    def busy(self):
+        """bluetoothd has to share the one processor."""
+        self.shell("(while :; do :; done) & one=$!; (while :; do :; done) & other=$!")
+        try:
+            yield
+        finally:
+            self.shell("kill $one $other")
 
     def _boot(self):
         # A socket's path must be short, and pytest's are not.
@@ -136,7 +148,7 @@ class Linux(contextlib.ExitStack):
         threading.Thread(target=_relay, args=[near, folder / "bus"], daemon=True).start()
         self._read_until(guest.READY, _BOOT_SECONDS)
         self.shell("cp /etc/bluetooth/main.conf /etc")
-        self.plug_adapter()
+        self._plug_adapter()
 
     def _own(self, process):
         self.enter_context(process)

@@ -8,7 +8,7 @@ import itertools
 import random
 import struct
 import time
-from collections import deque
+from collections import Counter, deque
 
 from bumble import att, hci
 from bumble.controller import Controller
@@ -32,7 +32,6 @@ class Link:
         self.peripheral = peripheral
         self.handle = handle
         self.interval, self.timeout = interval, timeout  # seconds
-        self.carries = True  # if not, it is kept alive but no packet crosses
         self._adapter = adapter
         self._up, self._down = deque(), deque()
         self._assembler = hci.HCI_AclDataPacketAssembler(self._reach_peripheral)
@@ -95,7 +94,7 @@ class Link:
         )
 
     def _exchange(self):
-        for queue in (self._up, self._down) if self.carries else ():
+        for queue in (self._up, self._down):
             for _ in range(FRAMES_PER_EVENT):
                 if queue:
                     queue.popleft()()
@@ -109,6 +108,8 @@ class Adapter(Controller):
         super().__init__("hub", public_address="00:AA:01:00:00:01")
         self.in_reach = in_reach
         self.links = {}
+        self.connects = Counter()  # by address
+        self.scans = 0
         self._accepted = set()
         self._reported = set()
 
@@ -143,6 +144,7 @@ class Adapter(Controller):
         handle = next(handle for handle in itertools.count(64) if handle not in self.links)
         self._end_connecting(Error.SUCCESS, handle, interval, timeout)
         self.links[handle] = Link(self, peripheral, handle, interval * 0.00125, timeout / 100)
+        self.connects[peripheral.address] += 1
         peripheral.connected(self.links[handle])
 
     def _end_connecting(self, status, handle=0, interval=0, timeout=0):
@@ -206,6 +208,7 @@ class Adapter(Controller):
 
     def on_hci_le_set_scan_enable_command(self, command):
         self._reported.clear()
+        self.scans += bool(command.le_scan_enable)
         return super().on_hci_le_set_scan_enable_command(command)
 
     def on_hci_le_create_connection_cancel_command(self, _command):
@@ -223,5 +226,4 @@ class Adapter(Controller):
 
     def on_hci_disconnect_command(self, command):
         if link := self._link_for(command):
-            link.carries = True
             link.at_next_event(lambda: link.end(Error.CONNECTION_TERMINATED_BY_LOCAL_HOST_ERROR))

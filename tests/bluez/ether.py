@@ -5,7 +5,6 @@ python -m tests.bluez.ether HCI_SOCKET
 
 import asyncio
 import contextlib
-import math
 import socket
 import sys
 import time
@@ -19,12 +18,14 @@ from tests.bluez.peripheral import Peripheral
 from tests.support.air import unpack
 from tests.support.calls import answer_calls
 
-_SWITCHED_OFF_AFTER = 2.0  # the board's process may only be starved, so a test says so sooner
+_HCI_RESET = bytes.fromhex("01030c00")
+_SWITCHED_OFF_AFTER = 2.0  # any sooner, and the board's process may only be starved
 
 
 class Ether:
     def __init__(self):
         self._adapter = Adapter(self._in_reach)
+        self._parser = None
         self._peripherals = {}  # by their sockets, so that a reboot makes a new one
         self._faded_until = defaultdict(float)
         self._socket = socket.socket(type=socket.SOCK_DGRAM)
@@ -37,13 +38,19 @@ class Ether:
         return self._socket.getsockname()[1]
 
     def fade(self, address, seconds):
-        """Nothing gets through for so long, or with None until it is asked again."""
-        self._faded_until[address] = math.inf if seconds is None else time.monotonic() + seconds
+        """Nothing gets through for so long."""
+        self._faded_until[address] = time.monotonic() + seconds
 
-    def choke(self):
-        """Packets stop crossing the links that are up, which stay up."""
-        for link in self._adapter.links.values():
-            link.carries = False
+    def connects(self, address):
+        return self._adapter.connects[address]
+
+    def scans(self):
+        return self._adapter.scans
+
+    def unplug(self):
+        """The adapter is deaf and dumb until it is reset, since a bare serial port echoes."""
+        self._parser = None
+        self._adapter.connects.clear()
 
     def links(self):
         """The interval and the supervision timeout of each, in milliseconds, by address."""
@@ -87,11 +94,13 @@ class Ether:
     # The computer's side
 
     async def serve_hci(self, reader, writer):
-        self._adapter.host = SimpleNamespace(on_packet=writer.write)
-        parser = PacketParser(self._adapter)
+        self._adapter.host = SimpleNamespace(on_packet=lambda p: self._parser and writer.write(p))
         with contextlib.suppress(ConnectionError):
             while data := await reader.read(4096):
-                parser.feed_data(data)
+                if not self._parser and _HCI_RESET in data:
+                    self._parser, data = PacketParser(self._adapter), data[data.find(_HCI_RESET) :]
+                if self._parser:
+                    self._parser.feed_data(data)
 
 
 async def serve(hci_socket):

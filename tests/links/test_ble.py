@@ -1,4 +1,4 @@
-"""Real bleak and real MicroPython, through each way in which Bluetooth is known to fail."""
+"""Real bleak and MicroPython on the model of BlueZ, through each way that Bluetooth fails."""
 
 import errno
 import os
@@ -29,7 +29,7 @@ def test_handsets_join_one_at_a_time_whatever_goes_wrong_in_connecting(rig, blue
     monkeypatch.setattr(ble, "_QUICK_CONNECT", 0.7)
     ann, bob, cat, dan = boards = [rig.board(name) for name in ("Ann", "Bob", "Cat", "Dan")]
     bluetooth.set(ann, connect_faults=["abort"] * 9 + ["fail"])
-    bluetooth.set(bob, connect_faults=["vanish"])
+    bluetooth.set(bob, connect_faults=["vanish", "unsaid"])
     bluetooth.set(cat, connect_faults=["hang"])
     bluetooth.set(dan, stale_table=True)
     hub = rig.listen(required=True)
@@ -44,6 +44,27 @@ def test_handsets_join_one_at_a_time_whatever_goes_wrong_in_connecting(rig, blue
 
     hub.close()
     assert not any(map(bluetooth.linked, boards))
+
+
+def test_bleak_alone_finds_and_reconnects_as_it_must_on_macos_and_windows(
+    rig, bluetooth, monkeypatch
+):
+    monkeypatch.setattr(ble, "this_computers_central", ble.Central)
+    board = rig.board("Ann")
+    hub = rig.listen()
+    line = hub.joined(board)
+    bluetooth.drop(board)
+    hub.joined(board, instead_of=line)
+    hub.hears(board)
+
+
+def test_a_scan_that_bluez_never_answers_spoils_no_later_one(rig, bluetooth, monkeypatch):
+    monkeypatch.setattr("kemps.links.bluez._ANSWER", 0.1)
+    bluetooth.wedge_next_scan()
+    hub = rig.listen()
+    until(lambda: bluetooth.scans > 1)
+    hub.joined(rig.board("Ann"))
+    assert hub.notices == ""
 
 
 def test_a_press_made_as_the_link_drops_arrives_once_with_its_own_time(rig, bluetooth):
@@ -75,12 +96,15 @@ def test_scanning_rests_until_a_handset_goes_missing(rig, bluetooth, monkeypatch
     line = hub.joined(board)
     hub.switchboard.remote("phone-that-has-left").clock.relink(PHONE)
 
-    def resting():
-        scans = bluetooth.scans
-        time.sleep(0.4)
-        return bluetooth.scans == scans
+    glance, glances = ble.Radio._glance, []
 
-    until(resting)
+    async def counted(radio):
+        glances.append(bluetooth.scans)
+        await glance(radio)
+
+    monkeypatch.setattr(ble.Radio, "_glance", counted)
+    until(lambda: len(glances) > 8 and len({*glances[-8:]}) == 1)  # a scan lasts for three
+    monkeypatch.setattr(ble.Radio, "_glance", glance)
     bluetooth.drop(board)
     hub.joined(board, instead_of=line)
 

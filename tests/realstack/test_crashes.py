@@ -8,16 +8,8 @@ from tests.support.waiting import until
 pytestmark = pytest.mark.crashes
 
 
-def missing(party):
-    return party.screen["pause"] and party.screen["pause"]["missing"]
-
-
 def seats_of(party, boards):
     return sorted(seat for seat, board in party.seats.items() if board in boards)
-
-
-def table(party):
-    return party.hands(), party.row, party.screen["letters"], party.screen["stock"]
 
 
 def test_a_handset_the_bluetooth_service_and_the_hub_are_killed(rig):
@@ -30,31 +22,31 @@ def test_a_handset_the_bluetooth_service_and_the_hub_are_killed(rig):
     party.call(seat=1)
     party.wait_for_the_row()
     party.swap(seat=1, slot=0, index=0)
-    before = table(party)
+    before = party.table()
 
     by_radio[0].switch_off()
-    until(lambda: missing(party) == seats_of(party, by_radio[:1]))
+    until(lambda: party.missing == seats_of(party, by_radio[:1]))
     by_cable.shows("PAUS")
     by_cable.press("kemps")
     by_cable.shows("VOID")
     by_radio[0].switch_on()
-    until(lambda: not missing(party))
-    assert table(party) == before
+    until(lambda: not party.missing)
+    assert party.table() == before
     assert "Ann's handset restarted" in party.screen["notices"]["rebooted"]
 
     bluetooth.kill_service()
-    until(lambda: missing(party) == seats_of(party, by_radio))
+    until(lambda: party.missing == seats_of(party, by_radio))
     until(lambda: "bluetooth" in party.screen["notices"])
     bluetooth.start_service()
     party.swap(seat=2, slot=1, index=1)
     assert party.screen["notices"].keys() <= {"rebooted"}
-    before = table(party)
+    before = party.table()
 
     party.hub.kill()
     party.hub.wait()
     party.start_hub("--resume")
     party.wait_for_the_row()
-    assert table(party) == before
+    assert party.table() == before
 
     party.lose_by_wrong_calls(seat=1)
     assert (party.screen["scene"], party.screen["losers"]) == ("game_over", ["A"])
@@ -70,9 +62,9 @@ def test_a_game_on_cables_with_no_bluetooth_and_one_pulled_out(rig):
     before = party.hands()
 
     party.seats[2].unplug()
-    until(lambda: missing(party) == [2])
+    until(lambda: party.missing == [2])
     party.seats[2].plug()
-    until(lambda: not missing(party))
+    until(lambda: not party.missing)
     assert party.hands() == before
 
     party.lose_by_wrong_calls(seat=2)

@@ -65,6 +65,14 @@ class Party:
     def hands(self):
         return {seat: self.hand(seat) for seat in self.seats}
 
+    @property
+    def missing(self):
+        """The seats for which the game is paused."""
+        return (self.screen["pause"] or {}).get("missing", [])
+
+    def table(self):
+        return self.hands(), self.row, self.screen["letters"], self.screen["stock"]
+
     def wait_for_the_row(self):
         until(lambda: self.screen["phase"] == "open" and not self.screen["pause"])
 
