@@ -40,7 +40,7 @@ def this_computers_central() -> Central:
     if sys.platform == "linux":
         from kemps.links import bluez
 
-        return bluez.Central(tuned=lambda: bool(adapters.link_settings()))
+        return bluez.LinuxCentral(tuned=lambda: bool(adapters.link_settings()))
     return Central()
 
 

@@ -15,7 +15,7 @@ from bleak.exc import BleakBluetoothNotAvailableReason as Reason
 from dbus_fast import AuthError, BusType, Message, MessageType, Variant, unpack_variants
 from dbus_fast.aio import MessageBus
 
-from kemps.links import portable
+from kemps.links.portable import Central
 from kemps_core.protocol import SERVICE_UUID, TO_HANDSET_UUID, TO_HUB_UUID
 
 ADAPTER = "org.bluez.Adapter1"
@@ -36,7 +36,7 @@ _EXPORT = 2.0  # `ServicesResolved` can come this long before the characteristic
 Properties = dict[str, Any]
 
 
-class Session:
+class Bluez:
     """BlueZ's objects, kept up to date, as {path: {interface: properties}}."""
 
     def __init__(self, bus: MessageBus) -> None:
@@ -104,21 +104,21 @@ class Session:
 
 
 @asynccontextmanager
-async def session() -> AsyncIterator[Session]:
+async def session() -> AsyncIterator[Bluez]:
     bus = MessageBus(bus_type=BusType.SYSTEM)
     try:
         try:
             await bus.connect()
         except AuthError as error:
             raise BleakBluetoothNotAvailableError(str(error), Reason.DENIED_BY_SYSTEM) from error
-        bluez = Session(bus)
+        bluez = Bluez(bus)
         await bluez.start()
         yield bluez
     finally:
         bus.disconnect()
 
 
-class Central(portable.Central):
+class LinuxCentral(Central):
     def __init__(self, *, tuned: Callable[[], bool]) -> None:
         """`tuned` tells whether the computer's link settings may differ from Linux's own."""
         self._tuned = tuned
@@ -164,7 +164,7 @@ class Central(portable.Central):
                 await link.hang_up()
                 raise
 
-    async def _renew_settings(self, bluez: Session, link: "_Link") -> None:
+    async def _renew_settings(self, bluez: Bluez, link: "_Link") -> None:
         """Linux keeps the interval and timeout of a device's first link, until a connect fails.
 
         So after a restart of bluetoothd, which may have brought new ones, one is made to fail.
@@ -193,7 +193,7 @@ def _first_usable(adapters: dict[str, Properties]) -> str:
 
 
 class _Link:
-    def __init__(self, bluez: Session, path: str) -> None:
+    def __init__(self, bluez: Bluez, path: str) -> None:
         self.path = path
         self._bluez = bluez
 
