@@ -5,7 +5,7 @@ import os
 import sys
 import tempfile
 import threading
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from queue import Queue
 from types import SimpleNamespace
@@ -91,6 +91,13 @@ def test_a_party_keeps_gnome_from_sleeping_and_from_idling(kemps, monkeypatch):
         assert len(inhibited()) == 2
         hub.terminate()
         until(lambda: not inhibited())
+
+
+@pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
+def test_a_desktop_that_ends_before_the_party_is_no_error(monkeypatch):
+    with ExitStack() as party, desktop(GNOME, monkeypatch) as inhibited:
+        party.enter_context(stay_awake(pytest.fail))
+        until(lambda: len(inhibited()) == 2)
 
 
 def test_kde_is_kept_awake_until_the_party_ends(monkeypatch):

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from wakepy import keep
 
@@ -21,7 +21,11 @@ def stay_awake(warn: Callable[[str], None]) -> Iterator[None]:
 
     def hold() -> None:
         # Some of Linux's desktops grant only one of the two.
-        with keep.running(on_fail="pass") as system, keep.presenting(on_fail="pass") as screen:
+        with (
+            suppress(RuntimeError),  # from letting go, if the desktop has gone first
+            keep.running(on_fail="pass") as system,
+            keep.presenting(on_fail="pass") as screen,
+        ):
             # A computer with no desktop does not sleep by itself.
             if has_desktop() and not (system.active or screen.active or done.is_set()):
                 warn(_MAY_SLEEP)
