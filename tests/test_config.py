@@ -22,9 +22,22 @@ def test_settings_of_version_1_open_whole():
 
 
 def test_what_is_remembered_comes_back():
-    assert config.load_remembered() == Settings()
-    config.remember(CHOSEN)
-    assert config.load_remembered() == CHOSEN
+    assert config.load_remembered() == (Settings(), None)
+    config.remember(CHOSEN.to_dict())
+    assert config.load_remembered() == (CHOSEN, None)
+
+
+@pytest.mark.parametrize("torn", [b'signals = "te', bytes(40) + b"\n", b"\xff\n", b"players = 5\n"])
+def test_a_damaged_file_gives_what_is_whole_and_is_kept(home, torn):
+    damaged = b'version = 1\nlanguage = "sv"\nsweep_seconds = 9\n' + torn
+    config.remembered_path().write_bytes(damaged)
+    settings, damage = config.load_remembered()
+    assert settings == Settings(language="sv", sweep_seconds=9)
+    assert "settings.toml" in damage
+
+    config.remember({"rules": "cass"})
+    assert config.load_remembered() == (settings.changed({"rules": "cass"}), None)
+    assert (home / "settings.toml.damaged-1").read_bytes() == damaged
 
 
 def test_a_file_as_people_save_it(tmp_path):

@@ -114,11 +114,11 @@ class Linux(contextlib.ExitStack):
     @contextlib.contextmanager
     def busy(self):
         """bluetoothd has to share the one processor."""
-        self.shell("(while :; do :; done) & one=$!; (while :; do :; done) & other=$!")
+        self.shell("(while :; do :; done) & hog=$!")
         try:
             yield
         finally:
-            self.shell("kill $one $other")
+            self.shell("kill $hog")
 
     def _boot(self):
         # A socket's path must be short, and pytest's are not.

@@ -23,15 +23,14 @@ def neighbour(rig, *arguments, **popen):
     return process
 
 
-def test_four_new_handsets_join_a_busy_computer_and_none_is_forgotten_on_the_way(rig, linux):
+def test_four_new_handsets_join_a_busy_computer_at_the_first_try(rig, linux):
     boards = [rig.board(name) for name in NAMES]
     with linux.busy():
         hub = rig.listen()
         for board in boards:
             hub.joined(board)
             hub.hears(board)
-    # A link can fail, if BlueZ does not say that it is up. Forgetting it met the same race again.
-    assert max(map(linux.connects, boards)) <= 3
+    assert [*map(linux.connects, boards)] == [1] * 4
 
 
 def test_a_handset_is_found_beside_another_scanner_and_after_it(rig, linux):

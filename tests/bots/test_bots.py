@@ -5,7 +5,7 @@ import pytest
 
 from kemps.api.events import SwapEvent, SweepEvent
 from kemps.api.view import HandView, LaidCard
-from kemps.bots import Call, Ready, Show, Signal, Swap
+from kemps.bots import Call, Ready, Show, Sight, Signal, Swap
 from kemps.bots.api import Situation
 from kemps.bots.built_in import LEVELS, BuiltInBot
 from kemps.evening.evening import Evening
@@ -171,3 +171,14 @@ def test_asking_a_virtual_handset_directly_gives_the_hands_that_its_beats_would(
     (direct, few), (framed, many) = hands(framed=False), hands(framed=True)
     assert [*map(to_line, direct)] == [*map(to_line, framed)]
     assert 2 * few < many
+
+
+@pytest.mark.parametrize(
+    ("rules", "one_at_a_time", "free"),
+    [("classic", False, {2}), ("cass", False, {1, 2}), ("classic", True, set())],
+)
+def test_the_free_cards_are_those_that_the_house_rules_let_it_touch(rules, one_at_a_time, free):
+    table = SimulatedTable(Settings(rules, one_at_a_time=one_at_a_time), seed=1)
+    row = [{"card": "9S", "touched_by": seats} for seats in ([1], [2], [])]
+    sight = Sight(0, 1, 3, "AAKK", table.view | {"phase": "open", "row": row}, [], False, None)
+    assert sight.free_cards.keys() == free

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import multiprocessing
+import subprocess
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from kemps.records.reader import Record
 from kemps.sim.table import SimulatedTable
 from kemps.support.notices import Notices
 from kemps.timing.realtime import Realtime
+from tests.support.python import start_module
 from tests.web.served import in_loop
 
 
@@ -111,3 +113,14 @@ async def test_a_live_table_plays_on_and_tells_the_host_after_the_hand(bot_file,
     contender.ponder(question, pytest.fail)  # a last question, as the party ends, goes unanswered
     assert f"Imp, in seat 1, {message}" in notices.current["bot"]
     assert any(event.type == "swap" and event.seat == 1 for event in events)
+
+
+def test_a_bot_that_prints_without_end_is_cut_off(bot_file):
+    bot = bot_file("print('x' * 999_999)", "return Call('kemps')")
+    arguments = ("sim", "--headless", "--bots", f"{bot},novice")
+    with start_module(
+        "kemps", *arguments, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+    ) as hub:
+        printed = hub.stderr.read()
+    assert printed.count(b"x") == 2 * files.MAX_OUTPUT  # from each of its seats
+    assert hub.returncode == 0

@@ -1,12 +1,18 @@
 """`kemps tournament`, its statistics, and `kemps bench bots`."""
 
 import json
+import signal
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
 from kemps.api.settings import Settings
 from kemps.sim import tournament
 from kemps.sim.tournament import GameScore, holm, score, sign_test
+from tests.support.python import start_module
+from tests.support.waiting import PATIENCE, until
 
 
 def test_the_statistics_give_the_textbook_values():
@@ -93,3 +99,14 @@ def test_the_benchmark_has_a_person_meet_each_level(kemps):
 )
 def test_a_mistake_gets_a_remedy(kemps, arguments, message):
     assert message in kemps("tournament", *arguments.split(), status=2)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+def test_no_worker_outlives_a_tournament_that_is_killed():
+    arguments = ("tournament", "novice", "regular", "--games", 1000, "--jobs", 2)
+    with start_module("kemps", *arguments, stdout=subprocess.PIPE) as process:
+        children = Path(f"/proc/{process.pid}/task/{process.pid}/children")
+        until(lambda: len(children.read_text().split()) >= 3)  # with multiprocessing's tracker
+        process.kill()
+        process.communicate(timeout=PATIENCE)  # its output is open while any of them lives
+    assert process.returncode == -signal.SIGKILL

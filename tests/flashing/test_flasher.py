@@ -37,7 +37,7 @@ def test_new_picos_in_a_row_are_flashed_named_and_paired(tmp_path, kemps, usb, b
         plugging = hands.submit(plug_in_each, running)
         until(usb.drives)
         choices = ["--name", "Ann", "--name", "Bob", "--set", "led_brightness=100"]
-        result = kemps("flash", "--micropython", base("pico-w"), *choices)
+        result = kemps("flash", "--micropython", base("pico-w"), *choices, typed="y\nY\n")
         plugging.result()
     assert result.status == 0, result.err
     assert result.out.count("up to date, all checked by hash") == 2
@@ -73,9 +73,18 @@ def test_the_wrong_micropython_never_reaches_a_drive(tmp_path, kemps, usb, base)
     assert not list(drive.glob("*.uf2"))
 
 
+@pytest.mark.parametrize("typed", ["", "\n", "n\n"])
+def test_a_board_in_bootsel_is_erased_only_if_its_owner_agrees(tmp_path, kemps, usb, base, typed):
+    drive = usb.add_drive(tmp_path / "RPI-RP2", "pico-w")
+    result = kemps("flash", "--micropython", base("pico-w"), typed=typed)
+    assert (result.status, [*drive.glob("*.uf2")]) == (2, [])
+    assert "key and settings" in result.out
+    assert "--erase" in result.err
+
+
 def test_a_pico_that_does_not_come_back_is_not_called_done(tmp_path, kemps, usb, base, monkeypatch):
     monkeypatch.setattr(flasher, "REBOOT_S", 0)
     drive = usb.add_drive(tmp_path / "RPI-RP2", "pico-w")
-    result = kemps("flash", "--device", drive, "--micropython", base("pico-w"))
+    result = kemps("flash", "--device", drive, "--erase", "--micropython", base("pico-w"))
     assert result.status == 2
     assert "neither checked nor paired" in result.err

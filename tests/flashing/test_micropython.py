@@ -1,6 +1,7 @@
 """Where the MicroPython build comes from, and which files are refused."""
 
 import contextlib
+import hashlib
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -13,6 +14,7 @@ from kemps.support.errors import UserError
 from tests.support.uf2 import base_image, program
 
 GOOD = base_image("pico-w")
+TAMPERED = GOOD[:51300] + bytes([GOOD[51300] ^ 1]) + GOOD[51301:]
 FILE_NAME = f"RPI_PICO_W-{micropython.RELEASE}.uf2"
 
 
@@ -33,6 +35,7 @@ def site(monkeypatch):
     with HTTPServer(("127.0.0.1", 0), Downloads) as server:
         server.requests, server.status, server.body, server.length = [], 200, GOOD, None
         monkeypatch.setattr(micropython, "DOWNLOADS", f"http://127.0.0.1:{server.server_port}/")
+        monkeypatch.setitem(micropython.SHA256, "RPI_PICO_W", hashlib.sha256(GOOD).hexdigest())
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
         server.shutdown()
@@ -48,7 +51,7 @@ def flash(kemps, tmp_path):
 def test_it_is_downloaded_once_and_again_if_the_cache_is_damaged(site, flash, home):
     assert flash().status == flash().status == 0
     assert site.requests == ["/" + FILE_NAME]
-    (home / "cache" / FILE_NAME).write_bytes(GOOD[:5120])
+    (home / "cache" / FILE_NAME).write_bytes(TAMPERED)
     assert flash().status == 0
     assert (home / "cache" / FILE_NAME).read_bytes() == GOOD
 
@@ -66,6 +69,7 @@ def test_offline_it_says_which_file_to_get_and_where(flash):
         ({"status": 404}, "Not Found"),
         ({"body": b"<html>Sign in to the hotel's Wi-Fi"}, "is not a UF2 file"),
         ({"body": GOOD[:51200], "length": len(GOOD)}, "has 100 of its 274 blocks"),
+        ({"body": TAMPERED}, "is not the official file"),
         ({"body": bytes(micropython.MAX_FILE_SIZE + 1)}, "larger than the limit"),
     ],
 )

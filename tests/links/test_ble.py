@@ -40,6 +40,7 @@ def test_handsets_join_one_at_a_time_whatever_goes_wrong_in_connecting(rig, blue
     assert hub.remote(dan).name == "Dan"
     assert bluetooth.connects(ann) >= 11
     assert all(bluetooth.connects(board) >= 2 for board in boards)
+    assert bluetooth.connects(bob) == 2
     assert bluetooth.overlaps == 0
 
     hub.close()

@@ -55,7 +55,6 @@ async def closing_code(socket):
 async def a_party(session, token):
     said, by_chance = {}, {}
     by_chance["about"] = await (await session.get("/about")).json()
-    by_chance["token"] = await (await session.post("/token")).json()
     for path in ("/", "/join", "/join.svg"):
         said[path] = (await session.get(path)).content_type
 

@@ -1,11 +1,9 @@
-from unittest.mock import Mock
+import hmac
 
 import aiohttp
 import pytest
-from aiohttp.test_utils import make_mocked_request
 
 from kemps.api.sockets import Goodbye
-from kemps.web.access import from_this_computer
 from tests.web.served import goodbye, in_loop, served
 
 PHONE_TOKEN = "5" * 32
@@ -55,27 +53,22 @@ async def test_only_the_hosts_socket_takes_commands():
 
 
 @in_loop
-async def test_a_page_on_this_computer_is_given_the_hosts_token():
+async def test_no_request_is_given_the_hosts_token_for_looking_local():
     async with served(lan=True) as table:
-
-        async def ask(**headers):
-            async with table.session.post(table.origin + "/token", headers=headers) as response:
-                return (await response.json())["token"] if response.ok else None
-
-        assert await ask(Origin=table.origin) == table.host_token
-        assert await ask() is None
-        assert await ask(Origin="http://other.example") is None
-        assert await ask(Origin="http://192.168.1.20", Host="192.168.1.20") is None
-        assert await ask(Origin=table.origin, Via="1.1 proxy") is None
-        assert await table.status("/token") == 405
+        headers = {"Origin": table.origin}
+        async with table.session.post(table.origin + "/token", headers=headers) as response:
+            assert response.status == 404
+        for path in ("/", "/about", "/join"):
+            async with table.session.get(table.origin + path, headers=headers) as response:
+                assert table.host_token not in await response.text()
 
 
-@pytest.mark.parametrize(("peer", "given"), [("127.0.0.1", True), ("192.168.1.33", False)])
-def test_headers_alone_do_not_make_a_peer_local(peer, given):
-    transport = Mock(get_extra_info=lambda name: (peer, 5000) if name == "peername" else None)
-    headers = {"Host": "127.0.0.1:8765", "Origin": "http://127.0.0.1:8765"}
-    request = make_mocked_request("POST", "/token", headers, transport=transport)
-    assert from_this_computer(request) is given
+@in_loop
+async def test_a_token_that_was_given_for_looking_local_is_retired(home):
+    (home / "screen-secret").write_text(secret := "7" * 32)
+    given = hmac.digest(secret.encode(), b"host", "sha256").hex()[:32]
+    async with served() as table:
+        assert await goodbye(await table.socket("/host", given)) == (Goodbye.WRONG_TOKEN, [])
 
 
 @in_loop

@@ -1,5 +1,6 @@
 import asyncio
 import contextlib
+import json
 from dataclasses import replace
 
 import aiohttp
@@ -7,7 +8,7 @@ import pytest
 from aiohttp import web
 
 from kemps.api.sockets import Goodbye
-from kemps.web import network, page, site
+from kemps.web import network, page, server, site
 from tests.support.waiting import PATIENCE
 from tests.web.served import goodbye, heard, in_loop, served
 
@@ -30,6 +31,47 @@ async def test_a_bad_message_ends_only_its_own_socket(text, code):
         assert (await goodbye(bad))[0] == code
         await good.send_json({"do": "duel"})
         await heard(good, lambda message: message["type"] == "done")
+
+
+@in_loop
+async def test_the_stated_limits_themselves_are_allowed():
+    async with served() as table:
+        host, feed = await table.socket("/host", table.host_token), await table.socket("/feed")
+        await heard(host)
+        for number in range(page.MAX_BURST):
+            command = {"do": "set", "key": "sweep_seconds", "value": 10 + number % 2}
+            await host.send_str(json.dumps(command).ljust(page.MAX_MESSAGE_SIZE))
+        for _ in range(page.MAX_BURST):
+            assert await heard(host) == {"type": "done"}
+            await heard(feed)
+
+
+@pytest.mark.parametrize("sent", [b"", b"POST /invi", b"Content-Length: 99\r\n\r\n{"])
+@in_loop
+async def test_requests_that_never_finish_make_way_for_the_host(monkeypatch, sent):
+    monkeypatch.setattr(network, "MAX_LOCAL_CONNECTIONS", 4)
+    if sent.startswith(b"Content"):
+        sent = b"POST /invitation HTTP/1.1\r\nHost: localhost\r\n" + sent
+    async with served(lan=True) as table:
+        feed = await table.socket("/feed")
+        stuck = [await asyncio.open_connection("127.0.0.1", table.port) for _ in range(8)]
+        for _, writer in stuck:
+            writer.write(sent)
+        host = await table.socket("/host", table.host_token)
+        await host.send_json({"do": "set", "key": "language", "value": "sv"})
+        await heard(feed, lambda message: message["view"]["settings"]["language"] == "sv")
+        for _, writer in stuck:
+            writer.close()
+
+
+@in_loop
+async def test_a_body_that_never_ends_is_given_up(monkeypatch):
+    monkeypatch.setattr(server, "BODY_SECONDS", 0.05)
+    async with served(lan=True) as table:
+        reader, writer = await asyncio.open_connection("127.0.0.1", table.port)
+        writer.write(b"POST /invitation HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{")
+        assert b" 408 " in await reader.readline()
+        writer.close()
 
 
 @in_loop

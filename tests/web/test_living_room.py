@@ -15,6 +15,7 @@ from kemps.web.access import RoomCode, phone_id
 from kemps_core.protocol import buttons
 from tests.support import proxy
 from tests.support.browser import INSECURE_HOST, IPHONE, PHONE, TV, Tab
+from tests.support.screen import Screen
 from tests.support.waiting import until
 from tests.web import gallery, layout
 from tests.web.test_party import RANKS
@@ -206,10 +207,18 @@ def test_a_phone_that_lost_its_storage_gets_its_hand_back_only_by_a_vote(
     _, address = kemps("sim", "--lan", "--seed", 1, "--config", house)
     link = address.partition("#")[0] + "join"
     ada, bo = (join(browser, stack, link, name) for name in ("Ada", "Bo"))
+    feed = Screen(address)
+
+    def seat_of(name):
+        return next(
+            (s["seat"] for s in feed["seats"] if (s["player"] or {}).get("name") == name), 0
+        )
+
+    for page, name in ((ada, "Ada"), (bo, "Bo")):
+        tap(page, "r1")
+        until(lambda name=name: seat_of(name))
     for page in (ada, bo):
-        while not page.locator(".own .icon, .count").count():
-            tap(page, "ready")
-            page.wait_for_timeout(400)
+        tap(page, "ready")
     dealt = hand_of(ada)
     ada.close()
 

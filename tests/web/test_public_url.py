@@ -4,6 +4,7 @@ import aiohttp
 import pytest
 
 from kemps.api.sockets import Goodbye
+from kemps.support.errors import UserError
 from kemps.web.access import RoomCode
 from kemps_core.protocol import buttons
 from tests.support import proxy
@@ -83,3 +84,29 @@ def test_the_code_outlives_the_hub_and_fits_as_people_type_it(home):
     assert not any(map(code.fits, ("", "é", code.text[:-1], code.text + "B")))
     (home / "room-code").write_bytes(b"\xff")
     assert code.text != RoomCode().text == RoomCode().text
+
+
+def refuse(*_, **__):
+    raise OSError(28, "No space left on device")
+
+
+def test_a_changed_code_does_not_come_back_though_the_disk_is_full(monkeypatch):
+    code = RoomCode()
+    old = code.text
+    with monkeypatch.context() as full:
+        full.setattr("os.fsync", refuse)
+        code.change()
+    assert not code.fits(old)
+    assert not RoomCode().fits(old)
+
+
+def test_a_code_that_cannot_be_erased_is_told_of_and_not_trusted(monkeypatch):
+    code = RoomCode()
+    old = code.text
+    for way in ("os.open", "pathlib.Path.unlink"):
+        monkeypatch.setattr(way, refuse)
+    monkeypatch.setattr("os.access", lambda *_: False)
+    with pytest.raises(UserError, match="cannot be erased"):
+        code.change()
+    assert not code.fits(old)
+    assert not RoomCode().fits(old)

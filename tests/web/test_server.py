@@ -1,4 +1,5 @@
 import socket
+from types import SimpleNamespace
 
 import pytest
 
@@ -116,6 +117,23 @@ def test_the_usual_port_gives_way_but_a_named_one_does_not(monkeypatch):
         monkeypatch.setattr(network, "USUAL_PORT", port)
         with network.listen(None, lan=False) as second:
             assert second.getsockname()[1] > port
+
+
+@pytest.mark.parametrize(("lan", "other"), [(False, ""), (True, "127.0.0.1")])
+def test_a_port_is_not_shared_where_the_system_would_allow_it(monkeypatch, lan, other):
+    class AsOnMacos(socket.socket):
+        """Only the very same address is in use."""
+
+        def bind(self, address):
+            if address == (other, network.USUAL_PORT):
+                raise OSError(48, "Address already in use")
+            self.wanted = address
+            super().bind(("127.0.0.1", 0))
+
+    monkeypatch.setattr(socket, "socket", AsOnMacos)
+    monkeypatch.setattr(network, "sys", SimpleNamespace(platform="darwin"))
+    with network.listen(None, lan) as listener:
+        assert listener.wanted[1] == network.USUAL_PORT + 1
 
 
 def test_a_taken_port_is_explained_in_the_systems_own_words(monkeypatch):

@@ -1,12 +1,16 @@
 """One person at one computer, with the real `kemps sim`."""
 
 import re
-from itertools import cycle
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
+from kemps.table.row import DEALER_WAITS
 from tests.support.browser import LAPTOP, Tab
+from tests.support.party import REACTION
+from tests.support.screen import Screen
+from tests.support.waiting import until
 
 pytestmark = pytest.mark.browser
 
@@ -15,11 +19,13 @@ RANKS = re.compile("^[2-9TJQKA]{4}$")
 
 def test_a_hand_by_keyboard_and_mouse(browser, kemps, tmp_path):
     house = tmp_path / "house.toml"
-    house.write_text('opening = "go"\nbots = "novice"\nreveal_seconds = 60\n')
-    _, address = kemps("sim", "--seed", 3, "--config", house)
+    house.write_text('opening = "go"\nreveal_seconds = 60\n')
+    (idler := tmp_path / "idler.py").write_text("class Idler:\n  def choose(self, sight): pass")
+    _, address = kemps("sim", "--seed", 3, "--config", house, "--bots", idler)
+    feed = Screen(address)
     with Tab(browser, LAPTOP, listen=True, reduced_motion="no-preference") as tab:
         page = tab.page
-        page.goto(address.partition("#")[0])  # as if typed by hand
+        page.goto(address)
         screen, display = page.locator(".screen"), page.locator(".display")
 
         def key(button):
@@ -48,11 +54,12 @@ def test_a_hand_by_keyboard_and_mouse(browser, kemps, tmp_path):
         assert RANKS.match(dealt)
 
         page.keyboard.press("Space")
-        for row_key in cycle("1234"):  # the dealer is let in last, and a bot may be quicker
-            page.wait_for_timeout(500)
-            if (held := display.get_attribute("data-text")) != dealt:
-                break
-            page.keyboard.type(row_key + "e")
+        until(lambda: feed["phase"] == "open")
+        slot = next(n for n, laid in enumerate(feed["row"], 1) if laid["card"][0] != dealt[2])
+        page.wait_for_timeout(max(DEALER_WAITS) / 1000 + REACTION * 1000)  # a rule; nothing shows
+        page.keyboard.type(f"{slot}e")
+        expect(display).not_to_have_attribute("data-text", dealt)
+        held = display.get_attribute("data-text")
         assert held[:2] + held[3] == dealt[:2] + dealt[3]
 
         key("kemps").click()
@@ -73,3 +80,22 @@ def test_a_hand_by_keyboard_and_mouse(browser, kemps, tmp_path):
 
         assert all(url.startswith(address.partition("#")[0]) for url in tab.requests)
         assert not any(dealt in text for path, text in tab.received if path == "/feed")
+
+
+def test_only_the_printed_address_hosts_and_its_browser_remembers(browser, kemps):
+    hub, address = kemps("sim")
+    bare = address.partition("#")[0]
+    with Tab(browser, LAPTOP) as tab:
+        page = tab.page
+        page.goto(bare)
+        page.get_by_role("button", name="How to host").click()
+        expect(page.get_by_role("dialog")).to_contain_text("address that the hub printed")
+
+        page.goto(address)
+        expect(page.locator(".handset")).to_be_visible()
+        hub.kill()
+        hub.wait()
+        kemps("sim", port=urlsplit(bare).port)
+        later = page.context.new_page()
+        later.goto(bare)
+        expect(later.locator(".handset")).to_be_visible()

@@ -34,7 +34,7 @@ class Dismissed(Exception):
         self.reason = reason
 
 
-# /about, /token and /hands/N
+# /about and /hands/N
 
 
 @dataclass(frozen=True)
@@ -66,11 +66,6 @@ class InvitationChange:
 class AboutRecord:
     hands: int
     showing: Literal["record"] = "record"
-
-
-@dataclass(frozen=True)
-class HostToken:
-    token: str | None
 
 
 @dataclass(frozen=True)

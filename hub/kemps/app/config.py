@@ -1,16 +1,25 @@
 """Settings files, in TOML: the one that `--config` names, and the one that the lobby remembers."""
 
 import json
+import os
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from kemps.api.settings import Settings, spelling
 from kemps.support import folders
 from kemps.support.errors import UserError
-from kemps.support.files import read_toml
+from kemps.support.files import parse_toml, read_text, read_toml
 from kemps.support.phrases import joined
 
 VERSION = 1
 MAX_FILE_SIZE = 64 * 1024
+
+
+class Remembered(NamedTuple):
+    settings: Settings
+    damage: str | None = None  # to tell the host
 
 
 def remembered_path() -> Path:
@@ -30,17 +39,32 @@ def load(path: Path, onto: Settings) -> Settings:
         raise UserError(f"{path}: {error}.") from None
 
 
-def load_remembered() -> Settings:
+def load_remembered() -> Remembered:
+    """A damaged file does not stop the party: each line of it that is whole still counts."""
     path = remembered_path()
     try:
-        return load(path, Settings()) if path.exists() else Settings()
+        return Remembered(load(path, Settings()) if os.path.exists(path) else Settings())
     except UserError as error:
-        raise UserError(
-            joined(str(error), "Or delete that file, to start from the defaults.")
-        ) from None
+        damage = joined(
+            str(error), "The settings that are whole still count, and the file is kept."
+        )
+        return Remembered(_salvage(path), damage)
 
 
-def remember(settings: Settings) -> None:
-    fields = {"version": VERSION, **settings.to_dict()}
-    lines = [f"{key} = {json.dumps(value)}\n" for key, value in fields.items()]
-    folders.write_private(remembered_path(), "".join(lines))
+def remember(changes: Mapping[str, object]) -> None:
+    with folders.updating(path := remembered_path()):
+        settings, damage = load_remembered()
+        fields = {"version": VERSION, **settings.changed(changes).to_dict()}
+        if damage:
+            folders.set_aside(path)
+        lines = [f"{key} = {json.dumps(value)}\n" for key, value in fields.items()]
+        folders.write_private(path, "".join(lines))
+
+
+def _salvage(path: Path) -> Settings:
+    settings = Settings()
+    with suppress(UserError):
+        for line in read_text(path, MAX_FILE_SIZE, keep_bad_bytes=True).split("\n"):
+            with suppress(ValueError):
+                settings = settings.changed(parse_toml(line))
+    return settings

@@ -18,7 +18,7 @@ from kemps.app.live import LiveHandset, LiveRoom
 from kemps.app.visiting_bots import VisitingBots
 from kemps.bots.crew import Crew, Roster
 from kemps.bots.files import BotFile
-from kemps.handsets.keyring import Keyring
+from kemps.handsets.keyring import Keyring, keys_path
 from kemps.handsets.switchboard import NewClock, Switchboard
 from kemps.links import open_links
 from kemps.records.writer import BackgroundJournal, RecordFile
@@ -62,7 +62,7 @@ async def run(
     """Until it is cancelled, or the process is asked to stop."""
     reach = _reach(plan)
     realtime = Realtime()
-    keyring = Keyring.of_this_user() if plan.physical else Keyring()
+    keyring = Keyring(keys_path() if plan.physical else None)  # read as each handset comes
     switchboard = Switchboard(realtime.scheduler, keyring, Random(), plan.new_clock)
     switchboard.notices.listeners.append(on_notice)
     async with AsyncExitStack() as stack:
@@ -146,14 +146,14 @@ class _Rememberer:
         self._notices = room.switchboard.notices
         self._realtime = realtime
         self._saver = saver
+        if damage := config.load_remembered().damage:
+            realtime.run(self._notices.post, "settings", damage)
 
     def __call__(self, view: TableView) -> None:
         before, self._settings = self._settings, view.settings
         if view.settings != before:
             changes = dict(view.settings.to_dict().items() - before.to_dict().items())
-            self._save(
-                "settings", lambda: config.remember(config.load_remembered().changed(changes))
-            )
+            self._save("settings", lambda: config.remember(changes))
         if self._regulars not in (None, view.regulars):
             self._regulars = view.regulars
             self._save("regulars", lambda: regulars.save(view.regulars))

@@ -1,6 +1,6 @@
 """What a bot is given, and what it can do. Seats count from 1, and slots from 0."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Literal, NamedTuple, Protocol
@@ -28,12 +28,9 @@ class Situation(NamedTuple):
     @property
     def free_cards(self) -> dict[int, str]:
         """The rank in each row slot that can be touched now."""
-        is_open = self.play.phase == "open" and self.seat in (self.play.head_start or [self.seat])
-        return {
-            slot: laid.card[0]
-            for slot, laid in enumerate(self.play.row if is_open else ())
-            if laid.card and (self.table.allows.shared_touches or not laid.touched_by)
-        }
+        let_in = self.play.phase == "open" and self.seat in (self.play.head_start or [self.seat])
+        row = [(laid.card, laid.touched_by) for laid in self.play.row] if let_in else []
+        return _touchable(row, self.seat, self.table.settings.to_rules())
 
     def sight(self) -> "Sight":
         return Sight(
@@ -63,10 +60,24 @@ class Sight:
 
     @property
     def free_cards(self) -> dict[int, str]:
-        claimed = Rules(self.view["settings"]["rules"]).touch_claims_card
-        let_in = self.seat in (self.view.get("head_start") or [self.seat])
-        row = enumerate(self.view["row"] if self.view["phase"] == "open" and let_in else ())
-        return {slot: laid["card"][0] for slot, laid in row if not (claimed and laid["touched_by"])}
+        view, settings = self.view, self.view["settings"]
+        let_in = view["phase"] == "open" and self.seat in (view.get("head_start") or [self.seat])
+        row = [(laid["card"], laid["touched_by"]) for laid in view["row"]] if let_in else []
+        rules = Rules(settings["rules"], one_at_a_time=settings["one_at_a_time"])
+        return _touchable(row, self.seat, rules)
+
+
+def _touchable(
+    row: Sequence[tuple[str | None, Sequence[int]]], seat: int, rules: Rules
+) -> dict[int, str]:
+    """`row` has each card, and the seats that touch it."""
+    if sum(seat in touchers for _, touchers in row) >= rules.touch_limit:
+        return {}
+    return {
+        slot: card[0]
+        for slot, (card, touchers) in enumerate(row)
+        if card and seat not in touchers and not (touchers and rules.touch_claims_card)
+    }
 
 
 @dataclass(frozen=True)

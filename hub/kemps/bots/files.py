@@ -4,11 +4,11 @@ Each of its seats gets a process. So one that hangs or exits cannot take the tab
 prints stays out of `--json`, and partners share no variables. It is no sandbox.
 """
 
+import io
 import multiprocessing
 import os
 import random
 import re
-import signal
 import sys
 import threading
 import traceback
@@ -17,17 +17,19 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, TextIO, cast
 
 from kemps.api.settings import BOT_LEVELS, spelling
 from kemps.bots.api import Bot, BotError, Contender, Move, Sight, Situation, Strategy
 from kemps.bots.scripts import Mistake, Script, culprit, name_of
 from kemps.support.files import read_text
+from kemps.support.processes import become_a_helper
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
 MAX_FILE_SIZE = 4 * 1024 * 1024
+MAX_OUTPUT = 50_000  # characters, from each process
 LOADING_SECONDS = 60
 CHOOSING_SECONDS = 5.0
 
@@ -190,10 +192,9 @@ class _Process:
 
 
 def _serve(file: BotFile, hub: "Connection[object, tuple[int, Sight]]") -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the hub, which then ends this
-    threading.Thread(target=_die_with_the_hub, daemon=True).start()
+    become_a_helper()
     os.dup2(2, 1)
-    sys.stdout = sys.stderr
+    sys.stdout = sys.stderr = _CappedOutput(sys.stderr)
     try:
         new_bot = _load(file)
     except BaseException as error:
@@ -216,11 +217,21 @@ def _serve(file: BotFile, hub: "Connection[object, tuple[int, Sight]]") -> None:
             hub.send(_told(error, file))
 
 
-def _die_with_the_hub() -> None:
-    """Even if the hub is killed while the bot is in an endless loop."""
-    if hub := multiprocessing.parent_process():
-        hub.join()
-        os._exit(1)
+class _CappedOutput(io.TextIOBase):
+    """A bot that prints in a loop must not bury the results, or fill a disk."""
+
+    def __init__(self, console: TextIO) -> None:
+        self._console = console
+        self._left = MAX_OUTPUT
+
+    def write(self, text: str) -> int:
+        if self._left >= 0:
+            self._console.write(text[: self._left])
+            self._left -= len(text)
+            if self._left < 0:
+                self._console.write(f"\n[a bot has printed {MAX_OUTPUT:,} characters: no more]\n")
+            self._console.flush()
+        return len(text)
 
 
 def _load(file: BotFile) -> Callable[[], Bot]:

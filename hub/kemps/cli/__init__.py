@@ -1,5 +1,6 @@
 """The command line. Each command imports what is heavy only when it runs."""
 
+import errno
 import sys
 
 import typer
@@ -14,7 +15,7 @@ from kemps.cli import (
     selftest,
     tournament,
 )
-from kemps.cli.console import print_error
+from kemps.cli.console import out, print_error, silence
 from kemps.support.errors import UserError
 
 app = typer.Typer(
@@ -50,4 +51,10 @@ def main() -> None:
         app(prog_name="kemps")
     except UserError as error:
         print_error(str(error))
+        sys.exit(2)
+    except OSError as error:
+        if error.errno != errno.ENOSPC:
+            raise
+        silence(out)
+        print_error("The output cannot be written: the disk is full. Free some space.")
         sys.exit(2)

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -10,6 +11,7 @@ from typing import Annotated
 
 import typer
 from rich.console import Console
+from rich.text import Text
 
 from kemps.support.text import printable
 
@@ -27,7 +29,7 @@ JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON document,
 
 
 def print_json(document: object) -> None:
-    print(json.dumps(document, indent=2))
+    print(json.dumps(document, indent=2), flush=True)
 
 
 @contextmanager
@@ -49,5 +51,25 @@ def progress(title: str) -> Iterator[Callable[[float], None]]:
         yield show
 
 
+def try_to_print(console: Console, text: Text) -> bool:
+    """A full disk or a closed pipe silences that console for good, and stops nothing."""
+    try:
+        console.print(text)
+    except (OSError, SystemExit):  # rich exits on a closed pipe
+        silence(console)
+        return False
+    return True
+
+
+def silence(console: Console) -> None:
+    """Or Python would try again, as it exits, to write what is left."""
+    with open(os.devnull, "w") as nowhere:
+        os.dup2(nowhere.fileno(), console.file.fileno())
+
+
+def warn(message: str) -> None:
+    try_to_print(err, Text(printable(message), "yellow"))
+
+
 def print_error(message: str) -> None:
-    err.print("kemps: " + "\n".join(map(printable, message.splitlines())), style="red")
+    try_to_print(err, Text("kemps: " + "\n".join(map(printable, message.splitlines())), "red"))

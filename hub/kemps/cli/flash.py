@@ -30,6 +30,7 @@ _SET = typer.Option("--set", metavar="KEY=VALUE", help="Such as brightness=8 or 
 _SETTINGS = typer.Option(metavar="JSON", help="Replace its settings with this file's.")
 _DEFAULTS = typer.Option("--defaults", help="Reset its settings. It keeps its name.")
 _PAIR = typer.Option(help="Pair it with this computer.")
+_ERASE = typer.Option("--erase", help="Erase a board in BOOTSEL mode without asking.")
 
 
 def flash(
@@ -43,10 +44,11 @@ def flash(
     settings: Annotated[Path | None, _SETTINGS] = None,
     defaults: Annotated[bool, _DEFAULTS] = False,
     pair: Annotated[bool, _PAIR] = True,
+    erase: Annotated[bool, _ERASE] = False,
 ) -> None:
     """Turn a Pico into a handset, update one, or change its name and settings.
 
-    For a new Pico, hold its BOOTSEL button as you plug it in. That erases it.
+    For a new Pico, hold its BOOTSEL button as you plug it in. It asks before it erases one.
     A handset needs only the cable, and keeps its name, settings and key.
     """
     from kemps.flashing import flasher
@@ -65,7 +67,7 @@ def flash(
         raise UserError("--output and --device are for one handset. Give one --name, no --count.")
 
     report = Report(out, err)
-    job = flasher.Flasher(report, BOARDS[board] if board else None, micropython)
+    job = flasher.Flasher(report, BOARDS[board] if board else None, micropython, erase=erase)
     if output:
         job.write_file(output, queue[0])
         return

@@ -8,9 +8,10 @@ from itertools import cycle
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
+from rich.text import Text
 from typer import Option
 
-from kemps.cli.console import JsonFlag, err, out, print_json, progress
+from kemps.cli.console import JsonFlag, err, out, print_json, progress, try_to_print, warn
 from kemps.cli.doctor import AdapterOption
 from kemps.support.desktop import open_browser
 from kemps.support.errors import UserError
@@ -90,7 +91,7 @@ def play(
 
     bots, bot_files = choose_bots(bots)
     settings = choose_settings(
-        load_remembered(), config, rules=rules, players=players, signals=signals, bots=bots
+        load_remembered().settings, config, rules=rules, players=players, signals=signals, bots=bots
     )
     with open_record(record, resume) as (file, resumed), _traced(trace) as new_clock:
         reach = Reach.from_flags(port, lan, address, public_url)
@@ -109,7 +110,7 @@ def _traced(path: Path | None) -> "Iterator[NewClock]":
     if path is None:
         yield ClockMap
         return
-    with closing(TraceFile(path, lambda text: err.print(printable(text), style="yellow"))) as file:
+    with closing(TraceFile(path, warn)) as file:
         yield Tracer(file.write).new_clock
 
 
@@ -145,7 +146,9 @@ def sim(
         raise UserError("--headless has no screen. Leave out --address and --public-url.")
     if not headless and (games or as_json):
         raise UserError("--games and --json are for games without a screen. Add --headless.")
-    base = Settings(reveal_seconds=HEADLESS_REVEAL_SECONDS) if headless else load_remembered()
+    base = (
+        Settings(reveal_seconds=HEADLESS_REVEAL_SECONDS) if headless else load_remembered().settings
+    )
     bots, bot_files = choose_bots(bots)
     settings = choose_settings(
         base, config, rules=rules, players=players, signals=signals, bots=bots
@@ -275,20 +278,24 @@ def start_party(plan: "Plan", no_browser: bool) -> None:
     from kemps.app import party
 
     def welcome(addresses: "Addresses") -> None:
-        out.print(f"The table is at {addresses.host}", style="bold")
+        lines = [f"The table is at {addresses.host}"]
         if addresses.join and not plan.reach.phones:
-            out.print("This evening was open to the network, so it is again.")
+            lines.append("This evening was open to the network, so it is again.")
         if addresses.screen:
-            out.print(f"A TV can show it at {addresses.screen}")
+            lines.append(f"A TV can show it at {addresses.screen}")
         if addresses.join:
-            out.print(f"Phones join by the QR code, or at {addresses.join}")
-        out.print(f"Games are recorded in {printable(str(plan.record.path))}\nCtrl-C stops.")
+            lines.append(f"Phones join by the QR code, or at {addresses.join}")
+        lines.append(f"Games are recorded in {printable(str(plan.record.path))}\nCtrl-C stops.")
+        text = Text.assemble((lines[0], "bold"), "\n", "\n".join(lines[1:]))
+        if not try_to_print(out, text):
+            warn("Standard output cannot be written to. The party goes on without it.")
+            try_to_print(err, text)
         if not no_browser:
             open_browser(addresses.host)
 
     def tell(code: str, text: str | None) -> None:
         if text:
-            err.print(printable(text), style="yellow")
+            warn(text)
 
     with suppress(KeyboardInterrupt):
         asyncio.run(party.run(plan, welcome, tell))

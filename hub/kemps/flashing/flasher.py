@@ -31,6 +31,7 @@ class Flasher:
     board: Board | None = None
     micropython_file: Path | None = None
     keyring: Keyring | None = None  # without one, handsets are not paired
+    erase: bool = False  # a board in BOOTSEL mode, without asking
     _done: set[SerialPort] = field(default_factory=set, init=False)
     _failed: set[Target] = field(default_factory=set, init=False)
 
@@ -112,6 +113,8 @@ class Flasher:
             raise UserError(f"Its chip is an {chip}, not what --board names. Leave that out.")
         self.report.heading(f"{board.title} in BOOTSEL mode, at {drive}")
         _, data = self._image(board, choices)
+        if not self.erase:
+            self._ask_to_erase()
         others = set(ports())
         drives.copy(data, drives.mount(drive), self.report)
         self.report.good("Wrote MicroPython and the firmware")
@@ -129,6 +132,17 @@ class Flasher:
             self.report.good(description)
             update.update(repl, board, choices, self.keyring, self.report)
         return port
+
+    def _ask_to_erase(self) -> None:
+        """The boot ROM's drive does not show what a board holds, so a new one cannot be told."""
+        self.report.warn(
+            "This erases all that is on it: a handset's key and settings, or your work."
+        )
+        if not self.report.agrees("Erase it?"):
+            raise UserError(
+                "It is untouched. To keep its files, plug it in without BOOTSEL and run this "
+                "again. To erase it without being asked, add --erase."
+            )
 
     def _image(self, board: Board | None, choices: Choices) -> tuple[HandsetSettings, bytes]:
         if self.micropython_file:

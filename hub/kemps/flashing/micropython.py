@@ -1,5 +1,6 @@
 """The MicroPython build that the firmware stands on: downloaded once, or given, and checked."""
 
+import hashlib
 import http.client
 import re
 import struct
@@ -21,6 +22,10 @@ from kemps_handset.boards import Board
 
 DOWNLOADS = "https://micropython.org/resources/firmware/"
 RELEASE = "20260824-v1.29.0"
+SHA256 = {
+    "RPI_PICO_W": "f918c0a082c6daf53e27998b7f990ba5f065db2e298b21a34024532a20786794",
+    "RPI_PICO2_W": "c49c7ed93eb7eeaaa78436b17bd4329e5d4ccbaebc1e79503ad75e0a29c4530e",
+}
 MAX_FILE_SIZE = 10_000_000
 
 _TIMEOUT_S = 20
@@ -42,10 +47,10 @@ _PROGRAM, _VERSION, _BOARD = 0x02031C86, 0x11A9BC3A, 0xB63CFFBB
 def official(board: Board, report: Report) -> Uf2:
     cached = folders.cache_dir() / _file_name(board)
     with suppress(OSError, BadUf2):
-        return _checked(uf2.parse(cached.read_bytes()), board)
+        return _pinned(cached.read_bytes(), board)
     try:
         data = _download(_address(board), report)
-        build = _checked(uf2.parse(data), board)
+        build = _pinned(data, board)
     except (OSError, http.client.HTTPException, BadUf2) as error:
         cause = f"what arrived {error}" if isinstance(error, BadUf2) else _reason(error)
         raise UserError(
@@ -72,6 +77,13 @@ def from_file(path: Path, board: Board | None) -> tuple[Board, Uf2]:
         wanted = [board] if board else BOARDS.values()
         addresses = "".join(f"\n  {_address(each)}" for each in wanted)
         raise UserError(f"{path} {error}. Leave out --micropython, or get{addresses}") from None
+
+
+def _pinned(data: bytes, board: Board) -> Uf2:
+    build = _checked(uf2.parse(data), board)  # first, since it tells better what is wrong
+    if hashlib.sha256(data).hexdigest() != SHA256[board.micropython_name]:
+        raise BadUf2(f"is not the official file, whose SHA-256 is {SHA256[board.micropython_name]}")
+    return build
 
 
 def _file_name(board: Board) -> str:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+from rich.prompt import Confirm
 from rich.text import Text
 
 from kemps.support.text import printable
@@ -47,6 +48,13 @@ class Report:
     def verbatim(self, text: str) -> None:
         """A path or a command, unbroken, so that it can be copied."""
         self._out.print("      " + self._fit(text), style="cyan")
+
+    def agrees(self, question: str) -> bool:
+        """With nobody there to answer, no."""
+        try:
+            return Confirm.ask(f"    {question}", console=self._err, default=False)
+        except EOFError:
+            return False
 
     @contextmanager
     def waiting(self, text: str) -> Iterator[None]:

@@ -13,31 +13,38 @@ FORMAT_VERSION = 1
 MAX_FILE_SIZE = 256 * 1024
 
 
+def keys_path() -> Path:
+    return folders.config_dir() / "keys.json"
+
+
 class Keyring:
-    """Without a path, the keys last as long as the process."""
+    """It is empty until `reload`. Without a path, the keys last as long as the process."""
 
     def __init__(self, path: Path | None = None) -> None:
         self._path = path
-        self._keys: dict[bytes, bytes] = {}
-        self.reload()
+        self._saved: dict[bytes, bytes] = {}
+        self._unsaved: dict[bytes, bytes] = {}
 
     @classmethod
     def of_this_user(cls) -> "Keyring":
-        return cls(folders.config_dir() / "keys.json")
+        keyring = cls(keys_path())
+        keyring.reload()
+        return keyring
 
     def get(self, handset_id: bytes) -> bytes | None:
-        return self._keys.get(handset_id)
+        return self._unsaved.get(handset_id) or self._saved.get(handset_id)
 
     def put(self, handset_id: bytes, key: bytes) -> None:
         """If this raises UserError the key is not saved, but still holds until the hub stops."""
-        try:
-            self.reload()
-        finally:
-            self._keys[handset_id] = key
+        self._unsaved[handset_id] = key
         if self._path:
-            keys = {known.hex(): secret.hex() for known, secret in self._keys.items()}
-            document = {"version": FORMAT_VERSION, "keys": keys}
-            folders.write_private(self._path, json.dumps(document, indent=2) + "\n")
+            with folders.updating(self._path):
+                self.reload()
+                keys = self._saved | self._unsaved
+                written = {known.hex(): secret.hex() for known, secret in keys.items()}
+                document = {"version": FORMAT_VERSION, "keys": written}
+                folders.write_private(self._path, json.dumps(document, indent=2) + "\n")
+            self._saved, self._unsaved = keys, {}
 
     def reload(self) -> None:
         """Takes in what another process, such as `kemps flash`, has added."""
@@ -45,7 +52,7 @@ class Keyring:
             return
         match read_json(self._path, MAX_FILE_SIZE):
             case {"version": 1, "keys": dict(keys)} if all(map(_is_entry, keys.items())):
-                self._keys |= {bytes.fromhex(id_): bytes.fromhex(key) for id_, key in keys.items()}
+                self._saved |= {bytes.fromhex(id_): bytes.fromhex(key) for id_, key in keys.items()}
             case {"version": int(version)} if version > FORMAT_VERSION:
                 raise UserError(
                     phrase("{path} is from a newer Kemps. Update this one.", path=self._path)

@@ -9,6 +9,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from typing import Any
 
+from bleak.backends.bluezdbus.manager import get_global_bluez_manager
 from bleak.backends.device import BLEDevice
 from bleak.exc import BleakBluetoothNotAvailableError, BleakDBusError, BleakError
 from bleak.exc import BleakBluetoothNotAvailableReason as Reason
@@ -160,6 +161,7 @@ class LinuxCentral(Central):
                 on_air()
                 if not (familiar and link.has_characteristics()):
                     await link.find_characteristics()
+                await link.tell_bleak()
             except BaseException:
                 await link.hang_up()
                 raise
@@ -229,6 +231,12 @@ class _Link:
         except TimeoutError:
             await bluez.call(self.device["Adapter"], ADAPTER, "RemoveDevice", "o", self.path)
             raise BleakError("BlueZ had the services of the board's old firmware") from None
+
+    async def tell_bleak(self) -> None:
+        """Where BlueZ has not said that the link is up, bleak would hang it up. It has no API."""
+        manager = await get_global_bluez_manager()
+        if self.device.get("Connected") and not manager.is_connected(self.path):
+            manager._properties[self.path][_DEVICE]["Connected"] = True
 
     async def hang_up(self) -> None:
         """It takes BlueZ two seconds, for which nobody need wait."""

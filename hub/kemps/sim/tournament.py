@@ -1,7 +1,6 @@
 """Every pairing of some bots, on the same deals from both sides, and what chance can explain."""
 
 import multiprocessing
-import signal
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -15,6 +14,7 @@ from kemps.bots.api import Contender
 from kemps.bots.built_in import LEVELS
 from kemps.bots.files import BotFailed, BotFile, BotProcesses
 from kemps.sim.table import SimulatedTable
+from kemps.support.processes import become_a_helper
 
 SIGNIFICANCE = 0.05
 LONGEST_GAME_SECONDS = 3600  # of play; a game between the levels takes about five minutes
@@ -104,8 +104,8 @@ def on_all_cores(
     """In the tasks' order. Ctrl-C is left to this process, which ends the others."""
     pool, before = None, set(multiprocessing.active_children())
     if min(jobs, len(tasks)) > 1:
-        context, deaf = multiprocessing.get_context("spawn"), (signal.SIGINT, signal.SIG_IGN)
-        pool = ProcessPoolExecutor(min(jobs, len(tasks)), context, signal.signal, deaf)
+        context = multiprocessing.get_context("spawn")
+        pool = ProcessPoolExecutor(min(jobs, len(tasks)), context, become_a_helper)
     try:
         for number, done in enumerate(pool.map(work, tasks) if pool else map(work, tasks), 1):
             on_progress(number / len(tasks))

@@ -1,11 +1,12 @@
 """Reads the files that people write, however their editor saved them."""
 
-import codecs
 import json
 import re
 import tomllib
 from pathlib import Path
 from typing import Any
+
+import webencodings
 
 from kemps.support.errors import UserError
 from kemps.support.phrases import phrase
@@ -34,10 +35,10 @@ def read_text(path: Path, limit: int, *, keep_bad_bytes: bool = False) -> str:
     if len(data) > limit:
         too_large = "{path}: larger than the limit of {limit} bytes. Is it the right file?"
         raise UserError(phrase(too_large, path=path, limit=f"{limit:,}"))
-    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = data.decode(
-            "utf-16" if utf16 else "utf-8-sig", "surrogateescape" if keep_bad_bytes else "strict"
+        text: str
+        text, _ = webencodings.decode(
+            data, "utf-8", "surrogateescape" if keep_bad_bytes else "strict"
         )
     except UnicodeDecodeError:
         raise UserError(phrase("{path}: not UTF-8 text. Save it as UTF-8.", path=path)) from None
@@ -56,8 +57,7 @@ def read_json(path: Path, limit: int) -> object:
 def read_toml(path: Path, limit: int) -> dict[str, Any]:
     text = read_text(path, limit)
     try:
-        _check_nesting(text)
-        return tomllib.loads(text)
+        return parse_toml(text)
     except ValueError as error:
         raise UserError(
             phrase(
@@ -66,6 +66,12 @@ def read_toml(path: Path, limit: int) -> dict[str, Any]:
                 cause=error,
             )
         ) from None
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    """Raises ValueError, also for deep nesting."""
+    _check_nesting(text)
+    return tomllib.loads(text)
 
 
 def parse_json(text: str) -> object:

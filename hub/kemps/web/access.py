@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import hmac
+import os
 import re
 import secrets
 import socket
@@ -15,10 +16,12 @@ from aiohttp.typedefs import Handler, Middleware
 
 from kemps.support import folders
 from kemps.support.errors import UserError
+from kemps.support.phrases import phrase
 from kemps.web.network import is_loopback
 from kemps.web.reach import Reach
 
 _TOKEN = re.compile("[0-9a-f]{32}")
+_TOKEN_EDITION = 2  # raising it retires every token that has been given out
 
 # No vowels, so no words, and nothing that is read as something else. Nine of them are 41 bits:
 # too many to try, with no limit on tries by which a stranger could lock the guests out.
@@ -34,8 +37,9 @@ class Tokens(NamedTuple):
 
     @classmethod
     def of_this_user(cls) -> "Tokens":
-        secret = _recall("screen-secret", _TOKEN) or _keep("screen-secret", secrets.token_hex(16))
-        keys = (hmac.digest(secret.encode(), use.encode(), "sha256") for use in cls._fields)
+        secret = _secret("screen-secret", _TOKEN, secrets.token_hex(16)).encode()
+        uses = (f"{use} {_TOKEN_EDITION}".encode() for use in cls._fields)
+        keys = (hmac.digest(secret, use, "sha256") for use in uses)
         return cls(*(key.hex()[:32] for key in keys))
 
 
@@ -60,10 +64,23 @@ class RoomCode:
     _FILE = "room-code"
 
     def __init__(self) -> None:
-        self.text = _recall(self._FILE, _CODE) or _keep(self._FILE, _new_code())
+        self.text = _secret(self._FILE, _CODE, _new_code())
 
     def change(self) -> None:
-        self.text = _keep(self._FILE, _new_code())
+        """The old code dies even if the new one is not saved. Raises UserError if it may not."""
+        self.text, path = _new_code(), folders.config_dir() / self._FILE
+        try:
+            folders.write_private(path, self.text + "\n")
+        except UserError:
+            try:
+                path.unlink(missing_ok=True)  # a full disk allows that
+            except OSError:
+                raise UserError(
+                    phrase(
+                        "The old room code cannot be erased. Delete {path} before the next start.",
+                        path=path,
+                    )
+                ) from None
 
     def fits(self, offered: str) -> bool:
         """As someone might type it: in either case, with or without its dashes."""
@@ -75,20 +92,19 @@ def _new_code() -> str:
     return "-".join("".join(secrets.choice(_CODE_LETTERS) for _ in range(3)) for _ in range(3))
 
 
-def _recall(name: str, form: re.Pattern[str]) -> str | None:
+def _secret(name: str, form: re.Pattern[str], new: str) -> str:
+    """The one that is kept under that name, or else the new one.
+
+    One in a folder that cannot be written to is not trusted: it could not have been withdrawn.
+    """
+    path = folders.config_dir() / name
     with contextlib.suppress(OSError, UnicodeError):
-        if form.fullmatch(kept := (folders.config_dir() / name).read_text("ascii").strip()):
+        kept = path.read_text("ascii").strip()
+        if form.fullmatch(kept) and os.access(path.parent, os.W_OK):
             return kept
-    return None
-
-
-def _keep(name: str, secret: str) -> str:
     with contextlib.suppress(UserError):  # then it lasts only until the hub stops
-        folders.write_private(folders.config_dir() / name, secret + "\n")
-    return secret
-
-
-_PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Real-IP", "Via")
+        folders.write_private(path, new + "\n")
+    return new
 
 
 def guard(reach: Reach) -> Middleware:
@@ -112,19 +128,6 @@ def guard(reach: Reach) -> Middleware:
         return await handler(request)
 
     return check
-
-
-def from_this_computer(request: web.Request) -> bool:
-    """One of the hub's own pages, in a browser on the hub's computer, with no proxy between.
-
-    A proxy on this computer that adds no header cannot be told from that.
-    """
-    return (
-        is_loopback(request.remote)
-        and _names_loopback(_requested_name(request))
-        and request.headers.get("Origin") == _origin(request)
-        and not any(header in request.headers for header in _PROXY_HEADERS)
-    )
 
 
 async def add_headers(request: web.Request, response: web.StreamResponse) -> None:

@@ -77,12 +77,18 @@ class Invitation:
         if wanted.new_code:
             if not self._code:
                 raise UserError("There is a room code only under --public-url.")
-            await asyncio.to_thread(self._code.change)
-            for page, belongs in self._admitted.items():
-                if belongs and belongs():
-                    page.send(sockets.RoomCodeMessage(self._code.text))
-                else:
-                    page.close(Goodbye.WRONG_CODE)
+            try:
+                await asyncio.to_thread(self._code.change)
+            finally:
+                await self._announce(self._code)
+        await self._issue()
+
+    async def _announce(self, code: RoomCode) -> None:
+        for page, belongs in self._admitted.items():
+            if belongs and belongs():
+                page.send(sockets.RoomCodeMessage(code.text))
+            else:
+                page.close(Goodbye.WRONG_CODE)
         await self._issue()
 
     # The room code

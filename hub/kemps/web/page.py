@@ -59,7 +59,12 @@ class Page:
 
     async def __aiter__(self) -> AsyncIterator[Json]:
         while (message := await self._receive()) is not None:
+            if not self._rate.allows(perf_counter_ns() // 1000):
+                raise Dismissed(Goodbye.TOO_FAST)
             yield message
+            await asyncio.sleep(
+                0
+            )  # or a burst's answers would fill each backlog before any is sent
 
     async def deliver(self) -> None:
         with suppress(ConnectionError):
@@ -71,8 +76,6 @@ class Page:
         frame = await self._socket.receive()
         if frame.type not in (WSMsgType.TEXT, WSMsgType.BINARY):
             return None
-        if not self._rate.allows(perf_counter_ns() // 1000):
-            raise Dismissed(Goodbye.TOO_FAST)
         with suppress(ValueError, RecursionError):
             if isinstance(message := json.loads(frame.data), dict):
                 return message
@@ -82,7 +85,10 @@ class Page:
 def socket_route(converse: Callable[[Page], Awaitable[None]]) -> Handler:
     async def handle(request: web.Request) -> web.WebSocketResponse:
         socket = web.WebSocketResponse(
-            max_msg_size=MAX_MESSAGE_SIZE, heartbeat=PING_SECONDS, compress=False, timeout=1
+            max_msg_size=MAX_MESSAGE_SIZE + 1,  # the first size that is refused
+            heartbeat=PING_SECONDS,
+            compress=False,
+            timeout=1,
         )
         await socket.prepare(request)
         page = Page(request, socket)

@@ -1,5 +1,6 @@
 """The routes of a party, and of a record on the screen."""
 
+import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
@@ -12,13 +13,15 @@ from kemps.api.codec import decode, encode
 from kemps.support.errors import UserError
 from kemps.support.tasks import Tasks
 from kemps.web import conversations
-from kemps.web.access import Tokens, from_this_computer, matches
+from kemps.web.access import Tokens, matches
 from kemps.web.conversations import DrawnControls, DrawnHandset, Feed, RoomAccess
 from kemps.web.invitation import Invitation
 from kemps.web.network import LOOPBACK, is_loopback
 from kemps.web.page import Page, socket_route
 from kemps.web.reach import Reach
 from kemps.web.site import open_site, static_file
+
+BODY_SECONDS = 5
 
 
 class Addresses(NamedTuple):
@@ -43,18 +46,12 @@ async def serve(
         invitation.check(request)
         return _json(invitation.about)
 
-    async def host_token(request: web.Request) -> web.Response:
-        # Behind a proxy, anyone's request may look like this computer's own.
-        trusted = from_this_computer(request) and not reach.public_url
-        return _json(sockets.HostToken(tokens.host if trusted else None))
-
     async def watch(page: Page) -> None:
         with invitation.admit(page):
             await feed.converse(page)
 
     routes = [
         web.get("/about", about),
-        web.post("/token", host_token),
         web.get("/feed", socket_route(watch)),
         web.get("/host", socket_route(take_commands)),
     ]
@@ -86,7 +83,10 @@ def _routes_for_phones(room: RoomAccess, invitation: Invitation, token: str) -> 
 
     async def change(request: web.Request) -> web.Response:
         try:
-            wanted = decode(sockets.InvitationChange, await request.json())
+            body = await asyncio.wait_for(request.json(), BODY_SECONDS)
+            wanted = decode(sockets.InvitationChange, body)
+        except TimeoutError:
+            raise web.HTTPRequestTimeout from None
         except (ValueError, LookupError, RecursionError):
             raise web.HTTPBadRequest(text="Send {token}, with an address or new_code.") from None
         if not matches(wanted.token, token):

@@ -12,7 +12,7 @@ from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 
 from kemps.web.access import add_headers, guard
-from kemps.web.network import Door, listen
+from kemps.web.network import Door, Doorkeeper, listen
 from kemps.web.reach import Reach
 
 STATIC = Path(__file__).with_name("static")
@@ -49,7 +49,8 @@ def static_file(name: str) -> Handler:
 async def open_site(routes: Iterable[web.RouteDef], reach: Reach) -> AsyncIterator[int]:
     """Yields the port."""
     app = web.Application(middlewares=[guard(reach)], client_max_size=MAX_REQUEST_BODY)
-    app.on_response_prepare.append(add_headers)
+    keeper = Doorkeeper(proxied=bool(reach.public_url))
+    app.on_response_prepare.extend([add_headers, keeper.note_socket])
     files = (p.relative_to(STATIC).as_posix() for p in STATIC.rglob("*") if p.suffix in _TYPES)
     routes = [
         *(web.get(f"/static/{name}", static_file(name)) for name in files),
@@ -65,7 +66,7 @@ async def open_site(routes: Iterable[web.RouteDef], reach: Reach) -> AsyncIterat
         await runner.setup()
         server = runner.server
         assert server
-        new_door = partial(Door, server, proxied=bool(reach.public_url))
+        new_door = partial(Door, server, keeper)
         door = await asyncio.get_running_loop().create_server(new_door, sock=listener)
         try:
             yield listener.getsockname()[1]

@@ -775,10 +775,6 @@ export type AboutRecord = {
   readonly showing: "record";
 };
 
-export type HostToken = {
-  readonly token: string | null;
-};
-
 export type GameEnding = {
   readonly result: GameResult | null;
   readonly abandoned: boolean;

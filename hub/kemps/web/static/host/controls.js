@@ -4,7 +4,7 @@
 /** @import { Dialog } from "../table/dialog.js" */
 import { urlOf } from "../lib/hub.js";
 import { CLOSE_CODES, Socket } from "../lib/socket.js";
-import { thisTab } from "../lib/storage.js";
+import { thisBrowser } from "../lib/storage.js";
 import { canPause, isPausedByHost } from "../lib/view.js";
 import { guestsMenu, hostMenu, seatMenu } from "./menus.js";
 
@@ -16,7 +16,6 @@ export class HostControls {
   /** Whether a charge of table talk is being argued. */
   hearing = false;
   #pausedByPage = false;
-  #asked = false;
   #changed;
   #socket;
 
@@ -36,12 +35,11 @@ export class HostControls {
         if (message.type === "refused") refused(message);
         if (message.type !== "welcome") return;
         this.allowed = true;
-        this.#asked = false;
         welcomed(message.handset);
         changed();
       },
       closed: (code) => {
-        if (code === CLOSE_CODES.wrongToken) this.#askForToken();
+        if (code === CLOSE_CODES.wrongToken) this.#onlyWatch();
       },
     });
     addEventListener("hashchange", () => this.#connect());
@@ -112,35 +110,17 @@ export class HostControls {
   #connect = () => {
     const given = location.hash.slice(1);
     if (given) {
-      thisTab.set("host", given);
+      thisBrowser.set("host", given);
       history.replaceState(null, "", location.pathname + location.search); // the whole room can see the address bar
     }
-    this.#token = given || thisTab.get("host");
-    if (this.#token) this.#socket.start();
-    else this.#askForToken();
+    this.#token = given || thisBrowser.get("host");
+    if (this.#token) this.#socket.renew();
+    else this.#onlyWatch();
   };
 
-  #askForToken = async () => {
+  #onlyWatch = () => {
     this.#socket.stop();
-    const mayAsk = !this.#asked;
-    this.#asked = true;
-    this.#token = mayAsk ? await fetchToken() : null;
-    if (this.#token) {
-      this.#socket.start();
-    } else {
-      this.allowed = false;
-      this.#changed();
-    }
+    this.allowed = false;
+    Promise.resolve().then(this.#changed); // the page may still be putting itself together
   };
-}
-
-/** The hub gives it only to a browser on its own computer. */
-async function fetchToken() {
-  try {
-    /** @type {api.HostToken} */
-    const { token } = await (await fetch(urlOf("/token"), { method: "POST" })).json();
-    return token;
-  } catch {
-    return null;
-  }
 }

@@ -98,7 +98,7 @@ export function help(view, hosting) {
         "ul.help",
         lines.map((line) => line && h("li", line)),
       ),
-      h("p.aside", t(hosting ? "help.keys" : "view_only.why")),
+      h("p.aside", t(hosting ? "help.keys" : "view_only.keys")),
     ],
   };
 }

@@ -145,6 +145,7 @@ function toolbar(view, { controls, sound, dialog }) {
       document.fullscreenEnabled && tool("fullscreen", "fullscreen", toggleFullscreen),
       tool("help", "help", () => dialog.open((now) => help(now, controls.allowed))),
       controls.allowed && tool("menu", "host.menu", () => controls.openMenu()),
+      controls.allowed === false && tool("menu", "view_only.how", () => dialog.open(howToHost)),
     ),
     h(
       "p.status",
@@ -153,6 +154,8 @@ function toolbar(view, { controls, sound, dialog }) {
     ),
   );
 }
+
+const howToHost = () => ({ title: t("view_only.how"), body: h("p", t("view_only.why")) });
 
 /** @param {api.TableView} view @param {App} app @param {KeyboardEvent} event */
 export function obeyShortcut(view, { sound, dialog, controls }, event) {
