@@ -28,6 +28,7 @@ let wantsSeat = false;
 let picked = null;
 
 const MOST_REGULARS_OFFERED = 12;
+const MOST_ABOVE_THE_FORM = 4;
 
 const identity = new Identity();
 const news = new News(draw);
@@ -144,13 +145,13 @@ function welcome(view) {
   );
   const regulars = view.regulars.filter(({ name }) => !view.guests.some((g) => g.name === name));
   const known = [...guests, ...regulars.reverse().slice(0, MOST_REGULARS_OFFERED)];
+  const list = h(".picks", h("h2", t("menu.who")), h(".group", known.map(itIsMe)));
   const awaited = view.pause && view.seats.some(isMissing);
   return h(
     "main.welcome.scrolls",
     h("h1", logo()),
     h("p", t(awaited ? "phone.awaited" : "pitch")),
-    known.length > 0 && h(".picks", h("h2", t("menu.who")), h(".group", known.map(itIsMe))),
-    nameForm(),
+    known.length > MOST_ABOVE_THE_FORM ? [nameForm(), list] : [known.length > 0 && list, nameForm()],
   );
 }
 

@@ -202,7 +202,7 @@ export function podium(view, app) {
       ),
       h(
         ".between",
-        h("ul.prizes", view.awards.map(prize)),
+        h("ul.prizes", { class: view.standings.length > 16 && "brief" }, view.awards.map(prize)),
         h("section", h("h3", t("standings")), standings(view.standings)),
       ),
     ),
