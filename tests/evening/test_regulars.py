@@ -3,6 +3,8 @@
 import pytest
 
 from kemps.api.view import Regular
+from kemps.app import regulars as file
+from kemps.evening.regulars import MOST_REGULARS
 from kemps.support.errors import UserError
 from tests.support.seated import Seated
 
@@ -54,3 +56,30 @@ def test_the_host_forgets_one_even_if_they_play_on():
     assert table.view["regulars"] == []
     with pytest.raises(UserError, match="No regular is called Bo"):
         table.host("forget", name="Bo")
+
+
+def test_when_the_list_is_full_someone_who_never_played_goes_first():
+    table = Seated(
+        people=0, regulars=[Regular(f"R{n}", games=n != 5) for n in range(MOST_REGULARS)]
+    )
+    for name in ("Eve", "Flo"):
+        table.host("guest", name=name)
+    assert {"R0", "R5", "Eve", "Flo"} & regulars(table).keys() == {"R0", "Flo"}
+
+
+def test_their_file_opens_as_an_editor_saves_it(home):
+    known = [Regular("\u00c5sa", 7, "relaxed", 3, 2)]
+    file.save(known)
+    text = file.path().read_text("utf-8").replace("\u00c5sa", " A\u030asa ")
+    file.path().write_bytes(b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode())
+    assert file.load() == known
+
+
+@pytest.mark.parametrize(
+    "text", ["{oops", "[]", '{"version": 2, "regulars": []}', '{"version": 1, "regulars": [{}]}']
+)
+def test_a_damaged_file_is_named_with_its_remedy(home, text):
+    file.path().parent.mkdir(exist_ok=True)
+    file.path().write_text(text)
+    with pytest.raises(UserError, match=r"regulars\.json: .*Mend"):
+        file.load()

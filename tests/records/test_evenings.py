@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import re
 import shutil
 import socket
 import threading
@@ -20,7 +21,7 @@ from kemps.records.writer import RecordFile, sole_writer
 from kemps.support.errors import UserError
 from kemps.table.entries import WayIn
 from kemps.web.reach import Reach
-from tests.support.records import read_games, resumed
+from tests.support.records import carry_on, read_games, resumed
 from tests.support.seated import Seated
 
 V1 = Path(__file__).parents[1] / "fixtures" / "record-v1.jsonl"
@@ -142,6 +143,29 @@ def test_a_version_1_record_resumes_and_is_carried_on_as_version_2(path):
     }
 
 
+def test_version_1_people_become_guests_who_stay_themselves(path):
+    table = Seated()
+    table.host("guest", name="Eve")
+    table.start().host("table_talk", team="A")
+    table.start().host("rename", seat=2, name="Bo")
+    RecordFile(path).append(table.entries)
+    lines = [json.loads(line) for line in path.open()]
+    text = "".join(
+        json.dumps(line) + "\n" for line in lines if line["type"] not in ("evening", "table", "end")
+    )
+    path.write_text(
+        re.sub(r', "(guest|face)": \w+', "", text).replace('"version": 2', '"version": 1')
+    )
+
+    table = carry_on(table, path)
+    assert table.names == ["Eve", "Bo", "P3", "P4"]
+    table.host("guest", name="P1")
+    table.host("rename", seat=4, name="Di")
+    table.host("table_talk", team="A")
+    expected = {"Bo": (2, 2), "Di": (2, 2), "P3": (2, 0), "P1": (1, 0), "Eve": (1, 0)}
+    assert table.scores == scores(stats(path)["people"]) == carry_on(table, path).scores == expected
+
+
 def test_a_record_that_is_moved_away_is_begun_again_whole(path):
     Seated(journal=RecordFile(path).save).finish_game().start().tap(1, "r1", "h4")
     record = RecordFile(path)
@@ -197,7 +221,11 @@ def test_stats_replay_only_the_games_that_do_not_say_how_they_ended(path, monkey
 
 def test_a_record_of_version_2_opens_whole():
     assert scores(stats(V2)["people"])["Eve"] == (1, 1)
-    assert resumed(V2).view["line"] == ["P1"]
+    table = resumed(V2)
+    assert table.view["line"] == ["P1"]
+    table.host("rename", guest=1, name="Ada")
+    table.host("finish")
+    assert table.view["awards"][0]["names"] == ["P3", "Ada"]
 
 
 @pytest.mark.parametrize("damage", [b"{oops", b'{"type": "deal", "deck": "\xff\xfe"}'])

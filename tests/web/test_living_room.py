@@ -78,7 +78,7 @@ def test_a_phone_is_enough_with_no_television(seated, shots):
         ("podium", ".happening", "Won 1 of"),
         ("duel-go", ".happening", "Now!"),
         ("duel-done", '[data-seat="2"]', "ms"),
-        ("lobby-4", ".happening", "Signals: Hidden"),
+        ("lobby-4", ".happening", "Secret buzz"),
     ]:
         hub.show(shots[shot], holder=HOLDER)
         expect(page.locator(where)).to_contain_text(text)

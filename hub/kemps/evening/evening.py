@@ -110,7 +110,7 @@ class Evening(Company):
         self._unseat(guest)
         kept = guest.handset if with_handset or guest.handset == guest.phone else None
         self._change(guest, away=True, skips=False, asks_to_be=None, handset=kept)
-        self._return_phones()
+        self._return_phone(guest.handset)
 
     def skip(self, guest: Guest, *, skips: bool) -> None:
         self._change(guest, skips=skips)
@@ -232,7 +232,7 @@ class Evening(Company):
             successor = self._hand(successor, leaver.handset)
         if successor:
             self.sit(successor, seat)
-        self._return_phones()
+        self._return_phone(leaver.handset)
 
     def swap(self, one: int, other: int) -> None:
         self._seats[one], self._seats[other] = self._seats[other], self._seats[one]
@@ -265,7 +265,8 @@ class Evening(Company):
         for seat, turn in enumerate(line_up):
             if turn:
                 self.sit(self._hand(turn.guest, turn.handset), seat)
-        self._return_phones()
+        for phone, owner in phones_to_return(self, self._in_play()):
+            self._hand(owner, phone)
 
     def hand_over(self, guest: Guest, handset: str) -> None:
         """With no game to follow. Whoever holds it gives up their seat as well."""
@@ -393,10 +394,14 @@ class Evening(Company):
             self._change(owner, phone=None)
         return self._change(guest, handset=handset, **{"phone": handset} if own else {})
 
-    def _return_phones(self) -> None:
-        in_play = {player.handset for player in self.players if player}
-        for phone, owner in phones_to_return(self, in_play):
-            self._hand(owner, phone)
+    def _in_play(self) -> set[str]:
+        return {player.handset for player in self.players if player}
+
+    def _return_phone(self, handset: str | None) -> None:
+        """To its owner, if it is a lent phone that nobody plays on."""
+        for phone, owner in phones_to_return(self, self._in_play()):
+            if phone == handset:
+                self._hand(owner, phone)
 
     def _to_the_back(self, guest: Guest) -> None:
         self._guests[guest.id] = self._guests.pop(guest.id)

@@ -7,7 +7,7 @@ from kemps.api.view import Regular
 from kemps.evening.names import name_key
 from kemps.evening.people import Guest
 
-MOST_REGULARS = 60  # past that, whoever came longest ago is forgotten
+MOST_REGULARS = 60  # past that, one who never played is forgotten, or who came longest ago
 
 
 class Regulars:
@@ -30,7 +30,8 @@ class Regulars:
         regular = Regular(guest.name, guest.face, guest.pace, games, wins)
         self._by_name[name_key(guest.name)] = regular
         if len(self._by_name) > MOST_REGULARS:
-            del self._by_name[next(iter(self._by_name))]
+            earlier = self.all()[:-1]
+            self.forget(min(earlier, key=lambda regular: bool(regular.games)).name)
 
     def withdraw(self, name: str, games: int, wins: int) -> None:
         """Tonight's games were noted under the wrong name. It stays only for earlier ones."""

@@ -151,7 +151,7 @@ def _game(fields: Json) -> entries.GameStarted:
 def _arranged(fields: Json) -> entries.Arranged:
     settings = Settings().changed(_get(fields, "settings", dict))
     table = _decoded(entries.Arranged, fields | {"settings": {}})
-    ids = {guest.id for guest in table.guests}
+    ids = {guest.id for guest in table.guests if guest.handset}
     players = [player for player in table.players if player]
     if len(table.players) != settings.players or table.dealer not in (
         None,
@@ -159,7 +159,7 @@ def _arranged(fields: Json) -> entries.Arranged:
     ):
         raise ValueError(f"players, dealer: there are {settings.players} seats")
     if any(p.bot not in (None, *BOT_LEVELS) or not (p.bot or p.guest in ids) for p in players):
-        raise ValueError("players: each must be a bot of a known level, or one of the guests")
+        raise ValueError("players: each must be a bot of a known level, or a guest with a handset")
     if len(table.patterns) != len(TEAM_NAMES) or not {*table.patterns} <= {*range(len(PATTERNS))}:
         raise ValueError(f"patterns: must be {len(TEAM_NAMES)} numbers below {len(PATTERNS)}")
     guests = tuple(

@@ -13,7 +13,7 @@ from kemps.api.view import RevealView, Story, TableView
 from kemps.evening.evening import Evening
 from kemps.evening.tally import GameEnded, Tally
 from kemps.records import lines
-from kemps.records.upgrade import Roll, table_at
+from kemps.records.upgrade import Roll, table_at, with_everyone
 from kemps.support import folders
 from kemps.support.errors import UserError
 from kemps.support.files import parse_json, read_text
@@ -145,7 +145,7 @@ class RecordedEvening:
     def roll(self) -> Roll:
         if not self._roll:
             tables = map(_unless_damaged, filter(None, (self.first_table_line, self.table_line)))
-            self._roll = Roll(table for table in tables if isinstance(table, Arranged))
+            self._roll = Roll([table for table in tables if isinstance(table, Arranged)])
         return self._roll
 
     def arranged(self) -> Arranged | None:
@@ -174,8 +174,10 @@ class RecordedEvening:
         if game and (not table_is_newer or (arranged and arranged.scene == "game")):
             history = game.played.history
             table = replace(table_at(history, arranged), scene="game")
-            return SavedEvening(table, None if history.abandoned else history, tally)
-        return SavedEvening(arranged, None, tally) if arranged else None
+            return SavedEvening(
+                with_everyone(table, tally), None if history.abandoned else history, tally
+            )
+        return SavedEvening(with_everyone(arranged, tally), None, tally) if arranged else None
 
 
 class Record:

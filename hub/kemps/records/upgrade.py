@@ -4,13 +4,13 @@ Version 1 has names but no guests, and no line for the table. Early version 2 ha
 their winners but do not number them.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from kemps.api.settings import FREE_SETTINGS
 from kemps.evening.names import name_key, stand_in
 from kemps.evening.people import Guest, Player, first_face
-from kemps.evening.tally import GameEnded
+from kemps.evening.tally import GameEnded, Tally
 from kemps.table.entries import Arranged, Entry, GameStarted, SeatGiven
 from kemps.table.history import History
 from kemps_core.rules import TEAM_NAMES
@@ -19,8 +19,12 @@ from kemps_core.rules import TEAM_NAMES
 class Roll:
     """Gives an evening's people their ids. Without one, a name is all that they are known by."""
 
-    def __init__(self, tables: Iterable[Arranged]) -> None:
-        """`tables` are from when it was carried on by a later release, the likeliest first."""
+    def __init__(self, tables: Sequence[Arranged]) -> None:
+        """`tables` are the evening's first and last. Give it the games in their order.
+
+        One that counts its guests has the ids that were given here. An older one chose its own.
+        """
+        tables = () if tables and tables[0].last_guest else tables
         self._ids: dict[str, int] = {}
         self._given: set[int] = set()  # to people of version 1
         self._last = 0
@@ -100,3 +104,14 @@ def table_at(game: History, table: Arranged | None) -> Arranged:
         dealer=start.dealer + 1,
         patterns=patterns,
     )
+
+
+def with_everyone(table: Arranged, tally: Tally) -> Arranged:
+    """People of version 1 who played only in earlier games are guests who have left."""
+    ids, names = {g.id for g in table.guests}, {name_key(g.label) for g in table.guests}
+    left = tuple(
+        Guest(one.guest, one.name, away=True, known=True, face=first_face(one.guest))
+        for one in tally.standings({})
+        if one.guest and one.guest not in ids and name_key(one.name) not in names
+    )
+    return replace(table, guests=table.guests + left)

@@ -30,7 +30,7 @@ class Option(NamedTuple):
 
     choice: Choice
     does: Callable[[], Happenings | None] = nothing
-    then: Literal["shut", "back", "stay"] = "shut"
+    then: Literal["shut", "back", "stay", "start"] = "shut"
     opens: Callable[[], "MenuPage"] | None = None
     takes_name: Callable[[str], object] | None = None
 
@@ -151,8 +151,8 @@ class Cursor:
             self.shut()
         elif option.then == "back":
             self._back()
-        elif self._levels and option.choice.kind in ("letter", "erase", "alphabet"):
-            self._levels[-1].cursor = None  # so that READY ends the name
+        elif option.then == "start":
+            self._levels[-1].cursor = None
         return option.does() or ()
 
     def _back(self) -> None:
@@ -163,7 +163,7 @@ class Cursor:
 
 
 class _Speller:
-    """Three R presses narrow an alphabet to a letter. Capitals come by themselves."""
+    """Three R presses narrow an alphabet to a letter, and READY ends. Capitals come unasked."""
 
     def __init__(self, take: Callable[[str], object]) -> None:
         self._take = take
@@ -173,12 +173,12 @@ class _Speller:
     def page(self) -> MenuPage:
         def adding(letter: str) -> Option:
             choice = Choice(f"letter {letter}", "letter", name=letter)
-            return Option(choice, lambda: self._add(letter), "stay")
+            return Option(choice, lambda: self._add(letter), "start")
 
         following = ALPHABETS[(self._alphabet + 1) % len(ALPHABETS)][:3]
         others = [
-            Option(Choice("erase", "erase", "h3"), self._erase, "stay"),
-            Option(Choice("alphabet", "alphabet", "h4", following), self._turn, "stay"),
+            Option(Choice("erase", "erase", "h3"), self._erase, "start"),
+            Option(Choice("alphabet", "alphabet", "h4", following), self._turn, "start"),
             Option(Choice("done", "done"), self._finish),
         ]
         letters = [*map(adding, ALPHABETS[self._alphabet])]

@@ -151,7 +151,9 @@ function welcome(view) {
     "main.welcome.scrolls",
     h("h1", logo()),
     h("p", t(awaited ? "phone.awaited" : "pitch")),
-    known.length > MOST_ABOVE_THE_FORM ? [nameForm(), list] : [known.length > 0 && list, nameForm()],
+    known.length > MOST_ABOVE_THE_FORM
+      ? [nameForm(), list]
+      : [known.length > 0 && list, nameForm()],
   );
 }
 
