@@ -59,7 +59,9 @@ export function labelOf(view, { kind, name, setting, value, chosen, motion }) {
 export function keysOf(view, { items }) {
   const keys = [...new Set(items.map(({ key }) => key || ""))].filter(Boolean);
   return keys.map((key) => {
-    const labels = items.filter((item) => item.key === key).map((item) => labelOf(view, item));
+    const labels = items
+      .filter((item) => item.key === key)
+      .map((item) => (item.kind === "take_over" ? t("item.take_over") : labelOf(view, item)));
     const range = `${labels[0]} – ${labels[labels.length - 1]}`;
     const few = items[0].kind === "letter" || labels.length < 3;
     return { key, label: few ? labels.join(items[0].kind === "letter" ? "" : ", ") : range };
