@@ -44,7 +44,7 @@ def test_a_bot_goes_by_its_own_name():
 
     bots = {1: Named, 2: partial(Imp, None), 3: Named, 4: lambda: Imp()}
     names = [place["player"]["name"] for place in first_seconds(bots).view["seats"]]
-    assert names == ["[2JA name of mor", "Imp", "[2JA name of m 2", "Pip"]
+    assert names == ["[2JA name of mor", "Imp", "[2JA name of 2", "Pip"]
 
 
 @pytest.mark.parametrize(

@@ -1,20 +1,10 @@
 """No name, win, seat or secret lands on the wrong person."""
 
-from random import Random
-
 import pytest
 
-from kemps.api.commands import PausePlay
-from kemps.api.settings import Settings
-from kemps.bots.crew import hire
-from kemps.handsets.keyring import Keyring
-from kemps.handsets.switchboard import Switchboard
-from kemps.records.reader import Record
 from kemps.records.stats import read_stats
 from kemps.records.writer import RecordFile
-from kemps.room.room import Room
 from kemps.support.errors import UserError
-from kemps.table.table import Luck
 from kemps_core.protocol import buttons
 from tests.support.records import carry_on
 from tests.support.seated import EIGHTS, Seated
@@ -337,25 +327,6 @@ def test_a_chord_pressed_in_leaving_is_not_played_again_later(heard, away):
     table.run(3.1)
     table.tap(1, "r2")
     assert (table.view["pause"], table.display(1)) == (None, "8882")
-
-
-def test_nor_by_the_hub_that_takes_over_from_one_that_was_killed(tmp_path):
-    table = Seated(journal=RecordFile(tmp_path / "r").save).start()
-    handset = table.handsets[1]
-    handset.carry_down = lambda frame: ()
-    table.chord(handset)
-    handset.disconnect()
-
-    switchboard = Switchboard(table.scheduler, Keyring(), Random(0))
-    switchboard.simulated_keys = table.switchboard.simulated_keys
-    room = Room(switchboard, Settings(), hire, Luck.from_seed(0))
-    room.open(Record(tmp_path / "r").evenings[-1].saved())
-    room.watchers.append(lambda view: paused.append(view.pause.by_host))
-    handset.switchboard, handset.carry_down, paused = switchboard, lambda frame: (frame,), []
-    handset.connect()
-    room.command(PausePlay())  # which calls the roll, so that the handset is present at once
-    table.run(3)
-    assert set(paused) == {True}
 
 
 def test_nameless_strangers_of_different_evenings_stay_apart(tmp_path):

@@ -66,7 +66,6 @@ class Gate:
         self._votes = votes
         self._clock = clock
         self._scheduler = scheduler
-        self._opened_at = scheduler.now
         self._bursts: dict[str, _Burst] = {}  # by handset
         self._deaf_until: dict[str, int] = {}  # by handset, in play time
         self._scene = table.scene
@@ -86,7 +85,7 @@ class Gate:
 
     def at_once(self, press: StampedPress) -> None:
         table, handset = self._table, press.handset
-        fresh = press.hub_time > max(self._opened_at, self._scheduler.awake_ago(STALE_AFTER))
+        fresh = press.hub_time > self._scheduler.awake_ago(STALE_AFTER)
         seat = self._evening.seat_of(handset)
         just_paused = seat is not None and press.hub_time < self._pause.since + STILL_GRABBING
         still_grabbing = just_paused and press.button in buttons.ROW

@@ -57,15 +57,15 @@ export function offerText({ kind, players }, view) {
 
 /**
  * The menu that was used last on a built handset, whose display may be too small to say all this.
- * @param {api.TableView} view
+ * @param {api.TableView} view @param {string} [drawn] the id of the handset on this page
  */
-export function openMenu(view) {
+export function openMenu(view, drawn) {
   const handsets = [...view.spares, ...view.seats.map(({ player }) => player)];
   const [latest] = [...view.menus].reverse().filter(({ handset, menu }) => {
     const item = markedIn(menu);
     const hasPage = handsets.some((one) => one && one.id === handset && one.link === "phone");
     const isOnScreen = !isAsking(menu) && item && (item.setting || item.kind === "motion");
-    return !hasPage && !isOnScreen;
+    return !hasPage && handset !== drawn && !isOnScreen;
   });
   if (!latest) return null;
   const { handset, menu } = latest;

@@ -71,6 +71,7 @@ export function frame(view, app) {
   const { top, main, footer } = scene(view, app);
   // A notice covers nothing. It takes the footer's place, or in the lobby the pitch's.
   const trouble = view.scene !== "lobby" && notice(view, app.news);
+  const [menu, below] = [openMenu(view, app.handsetId), pauseFooter(view, app) || footer];
   return h(
     ".screen",
     {
@@ -81,8 +82,14 @@ export function frame(view, app) {
     },
     header(view, top, [view.scene !== "lobby" && joinCode(app), toolbar(view, app)]),
     h("main", { key: view.scene }, main, app.online ? curtain(view, app) : lostHub()),
-    h("footer", { key: view.scene }, trouble || openMenu(view) || pauseFooter(view, app) || footer),
+    h("footer", { key: view.scene }, trouble || (menu ? [menu, mainButton(below)] : below)),
   );
+}
+
+/** The host's way on comes last in a footer, and nobody's menu may hide it. @param {Child} footer */
+function mainButton(footer) {
+  const last = Array.isArray(footer) && footer[footer.length - 1];
+  return last && last.tag === "button" && last;
 }
 
 const lostHub = () =>
