@@ -14,6 +14,7 @@ from kemps_core.protocol.messages import ID_SIZE
 from kemps_core.protocol.ticks import since
 from kemps_handset import settings as storage
 from kemps_handset.boards import Board
+from kemps_handset.drivers.artwork import OWN_PAGES
 from kemps_handset.drivers.clock import ticks
 from kemps_handset.drivers.display import Display
 from kemps_handset.heap import Compiling
@@ -39,7 +40,8 @@ def run() -> None:
     if settings.errors:
         _complain(Display(settings), settings.errors[0])
     # Read before the parts take their share, since a file needs 2 KB of heap in one piece.
-    credentials = Credentials(handset_id(), settings.name, storage.load_key())
+    key, language = storage.load_key(), storage.load_language()
+    credentials = Credentials(handset_id(), settings.name, key, language)
     parts = Parts(settings)
     watchdog = Watchdog(settings.board)
     try:
@@ -72,7 +74,7 @@ def _play(
     parts: Parts, watchdog: "Watchdog", settings: HandsetSettings, credentials: Credentials
 ) -> None:
     parts.display.show(b"KMPS")
-    handset = Handset(credentials, os.urandom, parts.buttons.held())
+    handset = Handset(credentials, os.urandom, parts.buttons.held(), OWN_PAGES)
     usb = UsbLink(handset, settings.board)
     links: list[UsbLink | BleLink] = [usb]
     watchdog.arm(_RADIO_START_SECONDS)
@@ -83,7 +85,7 @@ def _play(
 
     try:
         edge = handset.contacts.edge
-        saved_key = credentials.key
+        saved_key, saved_language = credentials.key, credentials.language
         measured_at = None
         while True:
             watchdog.feed()
@@ -94,17 +96,20 @@ def _play(
                 link.receive()
             now = ticks()
             parts.buttons.drain(edge)
-            handset.step(now)
+            handset.takes_pages = parts.display.shows_pages
+            idle_us = handset.step(now)
+            handset.rest(now)
             if credentials.key and credentials.key != saved_key:
                 saved_key = credentials.key
                 storage.save_key(saved_key)
+            if credentials.language != saved_language and not handset.in_hand:
+                saved_language = credentials.language
+                storage.save_language(saved_language)
             for link in links:
                 link.send()
             parts.motor.run(handset.haptics.motor)
-            drawing = parts.display.update(
-                handset.face.text, handset.face.blink, handset.haptics.cue
-            )
-            parts.leds.show(handset.face.leds)
+            drawing = parts.display.update(handset.face, idle_us - since(now, ticks()))
+            parts.leds.show(handset.face.leds, handset.face.pressed)
             usb.wait(0 if drawing else 1)
     finally:
         for link in links:
@@ -123,13 +128,13 @@ def _crash(parts: Parts, error: Exception) -> None:
 
 
 def _complain(display: Display, error: str) -> None:
-    """Scrolls the error until someone mends it. The pins may be wrong, so none is driven."""
+    """Shows the error until someone mends it. The pins may be wrong, so none is driven."""
     message = "ERR " + error + "    "
     text = message.encode()
     while True:
         print(message)
         for start in range(len(text) - 3):
-            display.show(text[start : start + 4])
+            display.show(text[start : start + 4], message)
             sleep_ms(_SCROLL_MS)
 
 

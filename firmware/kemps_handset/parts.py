@@ -21,6 +21,7 @@ _PALETTE = (
     (170, 0, 255),
     (0, 200, 220),
 )
+_GLIMMER = (40, 40, 40)
 
 _BATTERY_SAMPLES = 8
 _ABSENT_BELOW_MV = 2000  # on USB with the switch off, only the diode's leakage is measured
@@ -73,19 +74,21 @@ class Leds:
         self._percent = settings.led_brightness
         self._strip = NeoPixel(Pin(settings.pins["leds"], Pin.OUT), 4, bpp=len(self._order))
         self._shown = b""
+        self._pressed = 0
 
-    def show(self, colours: bytes) -> None:
+    def show(self, colours: bytes, pressed: int = 0) -> None:
+        """Where it has a bit in `pressed`, an LED that is off glimmers."""
         # A write turns interrupts off for 120 us and would delay a stamp, so write only changes.
-        if colours != self._shown:
-            self._shown = colours
-            self._write(colours)
+        if colours != self._shown or pressed != self._pressed:
+            self._shown, self._pressed = colours, pressed
+            self._write(colours, pressed)
 
-    def _write(self, colours: bytes) -> None:
+    def _write(self, colours: bytes, pressed: int) -> None:
         """Apart from `show`, since a function with a closure allocates whenever it is called."""
         for index, colour in enumerate(colours):
-            red, green, blue = [
-                level * self._percent // 100 for level in _PALETTE[colour % len(_PALETTE)]
-            ]
+            glimmers = not colour and pressed >> index & 1
+            levels = _GLIMMER if glimmers else _PALETTE[colour % len(_PALETTE)]
+            red, green, blue = [level * self._percent // 100 for level in levels]
             if self._order == "rgb":  # NeoPixel always sends green first
                 red, green = green, red
             self._strip[index] = (red, green, blue, 0)[: len(self._order)]

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 SETTINGS_FILE = "handset.json"
 KEY_FILE = "handset.key"
+LANGUAGE_FILE = "handset.language"
 FORMAT_VERSION = 1
 MAX_FILE_SIZE = 2048
 DISPLAY_ADDRESSES = range(0x70, 0x78)
@@ -80,6 +81,17 @@ def save_key(key: bytes) -> None:
     with open(KEY_FILE + ".new", "wb") as file:
         file.write(hexlify(key))
     os.rename(KEY_FILE + ".new", KEY_FILE)
+
+
+def load_language() -> str:
+    """That of the last table, for what the handset says before it finds a hub."""
+    language = _read(LANGUAGE_FILE)
+    return language.decode() if language.isalpha() else "en"
+
+
+def save_language(language: str) -> None:
+    with open(LANGUAGE_FILE, "w") as file:
+        file.write(language)
 
 
 def parse(data: bytes) -> "dict[str, Any]":

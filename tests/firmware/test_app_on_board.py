@@ -1,7 +1,6 @@
 """The whole firmware on real MicroPython, against stand-ins that have a Pico's traps."""
 
 import errno
-import re
 import socket
 
 import pytest
@@ -14,7 +13,6 @@ from kemps_core.protocol.face import BLUE, GREEN, OFF, PATTERN_NAMES, RED, SILEN
 from kemps_core.protocol.lines import to_line
 from kemps_core.protocol.messages import Hello, Press, encode
 from tests.support.board import BOUNCE
-from tests.support.ssd1306 import CHARACTERS
 from tests.support.stepped import WRAPS_AT, HandPlayedHub, SteppedBoard
 from tests.support.waiting import PATIENCE, until
 
@@ -60,7 +58,7 @@ def test_each_button_counts_once_from_its_first_edge_across_the_wrap(stepped):
 @pytest.mark.parametrize("display", ["adafruit", "oled"])
 def test_it_plays_in_a_heap_of_210_kb(connect, display):
     board, hub = connect(heap_kb=210, display=display)
-    for text in re.findall("....", CHARACTERS if display == "oled" else "A2345678"):
+    for text in ("A234", "5678", "9TJQ"):
         hub.hears(board)
         hub.show(board, Face(text))
         board.shows(text)
@@ -120,7 +118,7 @@ def test_every_rank_is_readable_and_a_display_that_was_off_comes_back(connect, l
 def test_the_battery_is_reported_and_a_low_one_shown(connect):
     board, hub = connect(battery_mv=3200)
     until(lambda: hub.remote(board).battery_mv == pytest.approx(3200, abs=50))
-    until(lambda: board.skip(0.1) or board.text == "BATT")
+    until(lambda: board.skip(0.5) or board.text == "BATT")
 
 
 @pytest.mark.parametrize("fault", [None, "crash", "ctrl-c", "hang"])

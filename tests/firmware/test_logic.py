@@ -120,6 +120,14 @@ def test_a_silent_hub_hides_the_hand_and_is_dropped_after_more_than_four_seconds
     assert bench.radio.hang_up
 
 
+def test_the_hand_stays_on_show_while_a_dropped_link_comes_back(bench):
+    bench.radio.closed()
+    bench.wait(2000)
+    assert bench.handset.face.text == b"88K3"
+    bench.wait(600)
+    assert bench.handset.face.text == b"SCAN"
+
+
 def test_a_central_without_the_key_is_told_nothing_and_dropped():
     bench = Bench().connect(key=b"x" * 16)
     bench.click(0)
@@ -130,7 +138,7 @@ def test_a_central_without_the_key_is_told_nothing_and_dropped():
 def test_a_hub_of_another_version_is_told_ours(bench):
     bench.handset.receive(bench.radio, encode(Hello(VERSION + 1, bytes(8), b"en")), bench.now)
     assert decode(bench.radio.outgoing.pop(), messages.HANDSHAKE).version == VERSION
-    bench.wait(1)
+    bench.wait(2600)
     assert bench.handset.face.text == b"UPDT"
 
 
@@ -154,10 +162,10 @@ def test_a_buzz_from_before_a_reconnection_is_not_played(bench):
 def test_a_low_battery_shows_between_hands_and_never_covers_one(bench):
     def texts(flags):
         shown = set()
-        for _ in range(50):
+        for _ in range(90):
             bench.view(flags=flags)
             bench.handset.measure_battery(3200)
-            bench.wait(100)
+            bench.wait(200)
             shown.add(bench.handset.face.text)
         return shown
 

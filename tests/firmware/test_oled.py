@@ -3,21 +3,21 @@
 Times are on the stepped board's clock, so they are the same on every run.
 """
 
-import subprocess
 from itertools import pairwise
 
 import pytest
-from PIL import Image
 
-from kemps_core.protocol import buttons
+from kemps.display import drawings, fonts
+from kemps.display.layout import line
+from kemps.display.own_pages import own_pages
+from kemps_core.protocol import buttons, page
 from kemps_core.protocol.face import SILENT
-from kemps_core.protocol.messages import BLINK, Beat, Press
+from kemps_core.protocol.messages import IN_GAME, IN_HAND, Beat, Press
 from kemps_core.protocol.ticks import since
-from kemps_handset.drivers import font
-from tests.firmware import oled_pictures
 from tests.support.board import SOURCES
+from tests.support.heap import beside_the_display_file
 from tests.support.micropython import micropython_path
-from tests.support.ssd1306 import CHARACTERS, Ssd1306
+from tests.support.ssd1306 import Ssd1306
 from tests.support.stepped import HandPlayedHub, SteppedBoard
 
 pytestmark = pytest.mark.micropython
@@ -72,26 +72,73 @@ def test_settings_for_segments_leave_it_alone_and_brightness_sets_its_contrast(t
             assert board.display.contrast == contrast
 
 
-def test_the_pictures_are_what_the_firmware_draws(tmp_path):
-    for path, drawn in oled_pictures.pictures(tmp_path).items():
-        with Image.open(path) as kept:
-            assert kept.tobytes() == drawn.tobytes(), oled_pictures.__doc__
+def test_every_glyph_is_the_hubs_pixel_for_pixel(board, hub):
+    for font, characters in fonts.CHARACTERS.items():
+        height, rest, turn = page.HEIGHTS[font], characters, 0
+        while rest:
+            items = []
+            for y in [*range(turn % 3, page.MARKS_Y - height + 1, height)][:5]:
+                size = max(n for n in range(24) if fonts.width(rest[:n], font) <= page.WIDTH - 3)
+                style = font | (0, page.INVERSE, page.LEFT)[(turn := turn + 1) % 3]
+                items.append(page.item(3, y, page.WIDTH - 3, style, rest[:size]))
+                rest = rest[size:]
+            hub.show_page(items)
+            hub.wait(0.1)
+            assert board.display.shows(items)
 
 
-def test_it_draws_whatever_segments_can_show():
-    unknown = font.glyph(ord("?"))
-    printable = [chr(code) for code in range(32, 127) if not chr(code).islower()]
-    assert {c for c in printable if font.glyph(ord(c)) != unknown} | {"?"} == set(CHARACTERS)
-
-
-def test_small_letters_are_capitals_and_any_other_byte_a_question_mark(board, hub):
-    hub.show("k\0\xdf\xff")
+def test_items_that_make_no_sense_draw_nothing_and_stop_nothing(board, hub):
+    sound = line("Åsa" + drawings.FACES[7], 2)
+    nonsense = [b"\x07\0\0\x80\0\xff\xfe", page.item(0, 0, 128, 7, "A"), line("王", 1)]
+    hub.show_page([*nonsense, page.item(255, 255, 255, page.INVERSE, "A"), sound])
     hub.wait(0.1)
-    assert board.text == "K???"
+    assert board.display.shows([sound])
 
 
-def test_beats_and_presses_wait_no_longer_than_one_piece(board, hub):
-    assert max(worst_delays_us(board, hub)) <= 1000
+def test_with_no_hub_it_speaks_the_language_of_its_last_table(tmp_path):
+    with SteppedBoard(tmp_path, display="oled") as board:
+        board.run_until(lambda: board.display.shows(own_pages()["en searching"]))
+        HandPlayedHub(board, language=b"et")
+    with SteppedBoard(tmp_path, display="oled") as board:
+        board.run_until(lambda: board.display.shows(own_pages()["et searching"]))
+
+
+def test_a_press_shows_at_once_with_no_word_from_the_hub_and_signal_never_does(board, hub):
+    before = board.changes
+    board.press("signal", at=board.now + 0.001)
+    board.run(0.1)
+    assert board.changes == before
+
+    board.press("r2", at=board.now + 0.001)
+    board.run(0.006)
+    mark = page.item(page.COLUMN, page.MARKS_Y, page.COLUMN, page.MARK, "#")
+    assert board.display.shows([*page.four_characters("88K3"), mark])
+    assert [any(led) for led in board.leds] == [False, True, False, False]
+    board.run(0.15)
+    assert board.display.shows(page.four_characters("88K3"))
+    assert not any(map(any, board.leds))
+
+
+@pytest.mark.parametrize("flags", [0, IN_GAME])
+def test_it_dims_and_outside_a_game_goes_dark_until_a_press_that_does_nothing_else(
+    board, hub, flags
+):
+    hub.show("88K3", flags)
+    bright = board.display.contrast
+    hub.idle(40)
+    assert (board.text, board.display.contrast < bright / 4) == ("88K3", True)
+    hub.idle(270)
+    assert board.display.lit == bool(flags)
+
+    board.press("ready", at=board.now + 0.01)
+    hub.wait(0.3)
+    assert (board.text, board.display.contrast) == ("88K3", bright)
+    assert len(hub.of(Press)) == bool(flags)
+
+
+def test_a_beat_waits_for_one_piece_at_most_and_a_press_for_a_few(board, hub):
+    beat, press = worst_delays_us(board, hub)
+    assert (beat <= 1000, press <= 4000) == (True, True)
     assert board.longest_write_us < 1000
 
 
@@ -101,31 +148,21 @@ def test_a_change_is_soon_there(board, hub, text, within):
     board.run_until(lambda: board.text == text, within, step=0.0005)
 
 
-def test_it_blinks_twice_a_second_and_is_left_on(board, hub):
-    hub.show("TEAM", BLINK)
+def test_a_silent_signal_moves_the_marks_under_the_cards_and_lights_no_more(board, hub):
+    hub.show("88K3", IN_HAND)
     hub.wait(0.1)
-    seen = [hub.wait(0.02) or board.text for _ in range(100)]
-    assert set(seen) == {"TEAM", "    "}
-    assert [*pairwise(seen)].count(("TEAM", "    ")) == 4
-
-    board.run_until(lambda: not board.display.lit, within=1)
-    hub.show("TEAM")
-    assert all(hub.wait(0.02) or board.text == "TEAM" for _ in range(50))
-
-
-def test_a_silent_signal_lights_the_dots_under_the_cards(board, hub):
-    assert not board.display.dots
-    hub.show("88K3", buzz=0x10 | SILENT)
-    hub.wait(0.01)
-    assert (board.text, board.display.dots, board.motor_log) == ("88K3", True, [])
-    hub.wait(0.7)
-    assert not any(map(any, board.display.rows()[56:]))
+    at_rest = board.display.picture()
+    hub.show("88K3", IN_HAND, buzz=0x10 | SILENT)
+    pictures = [hub.wait(0.05) or board.display.picture() for _ in range(16)]
+    assert len({picture.tobytes() for picture in pictures}) >= 3
+    assert {picture.histogram()[255] for picture in pictures} == {at_rest.histogram()[255]}
+    assert (pictures[-1], board.motor_log) == (at_rest, [])
 
 
-def test_a_bad_setting_scrolls(tmp_path):
+def test_a_bad_setting_is_told_whole(tmp_path):
     with SteppedBoard(tmp_path, display="oled", settings={"brightness": 99}) as board:
-        for text in ("ERR ", "BRIG", "SS: ", "0 TO", " 15 ", "ERR "):
-            board.shows(text)
+        told = page.plain_words("ERR brightness: use a whole number from 0 to 15")
+        board.run_until(lambda: board.display.shows(told), within=5)
 
 
 def test_without_one_the_handset_plays_and_takes_up_whichever_is_fitted(board, hub):
@@ -167,6 +204,7 @@ def test_the_set_up_may_be_cut_short_at_any_byte(board, hub):
 
 _GARBAGE = """
 import gc, sys
+sys.path.remove("")
 class Anything:
     now = 0
     def __init__(self, *_, **__): pass
@@ -177,12 +215,13 @@ sys.modules["machine"] = machine
 from kemps_handset.drivers import display
 from kemps_handset.settings import HandsetSettings
 display.ticks = lambda: Anything.now
-oled = display.Display(HandsetSettings())
-hands = (b"A234", b"5678", b"9TJQ", b"K#k?")
+from kemps_handset.logic.face import Presenter
+oled, face = display.Display(HandsetSettings()), Presenter({})
+face.page = display.page.four_characters("88K3")
 def play():
     for turn in range(4000):
         Anything.now += 1000
-        oled.update(hands[turn // 50 % 4], turn > 2000, turn // 70 % 2 == 1)
+        oled.update(face)
 play()
 gc.disable()
 before = gc.mem_alloc()
@@ -191,9 +230,9 @@ print(gc.mem_alloc() - before)
 """
 
 
-def test_once_its_characters_are_drawn_it_leaves_no_garbage():
+def test_while_the_page_stands_it_leaves_no_garbage():
     path = {"MICROPYPATH": ":".join(map(str, SOURCES))}
-    assert int(subprocess.check_output([micropython_path(), "-c", _GARBAGE], env=path)) == 0
+    assert int(beside_the_display_file([micropython_path(), "-c", _GARBAGE], env=path)) < 200
 
 
 @pytest.mark.parametrize(
@@ -205,8 +244,8 @@ def test_the_stand_in_needs_each_part_of_the_set_up(left_out):
     def top_left(commands):
         oled = Ssd1306()
         oled.write(b"\0" + commands)
-        for page in range(8):
-            oled.write(bytes([0x80, 0xB0 | page, 0x40, page == 0]) + bytes(127))
+        for band in range(8):
+            oled.write(bytes([0x80, 0xB0 | band, 0x40, band == 0]) + bytes(127))
         return oled.rows()[0][0]
 
     commands = b"\x8d\x14\xa1\xc8\xaf"

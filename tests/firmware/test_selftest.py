@@ -5,6 +5,7 @@ import errno
 import pytest
 
 from kemps_core.protocol.buttons import NAMES
+from kemps_core.protocol.page import plain_words
 from tests.support.stepped import SteppedBoard
 
 pytestmark = pytest.mark.micropython
@@ -61,9 +62,8 @@ def test_a_sound_handset_passes_and_goes_on_to_play(tmp_path, display):
         board.shows("SCAN")
 
 
-@each_display
-def test_an_open_and_a_shorted_button_are_named_with_their_pins(tmp_path, display):
-    with SteppedBoard(tmp_path, held=["ready", "h4"], display=display) as board:
+def test_an_open_and_a_shorted_button_are_named_with_their_pins(tmp_path):
+    with SteppedBoard(tmp_path, held=["ready", "h4"]) as board:
         begin(board)
         board.fail("active", errno.ETIMEDOUT)
         press_buttons(board, open_=["r2"], shorted=["h4"])
@@ -82,8 +82,8 @@ def test_an_open_and_a_shorted_button_are_named_with_their_pins(tmp_path, displa
 @pytest.mark.parametrize(
     ("no_to", "unasked", "advice"),
     [
-        ("1234", "####", "PICTURE WRONG - NEEDS A 128X64 SSD1306 WITH ITS PINS ON THE FAR SIDE"),
-        ("####", None, "PIXELS DARK - REPLACE THE DISPLAY"),
+        ("1234", "####", "Picture wrong - needs a 128x64 SSD1306 with its pins on the far side"),
+        ("####", None, "Pixels dark - replace the display"),
     ],
 )
 def test_an_oleds_faults_are_told_apart(tmp_path, no_to, unasked, advice):
@@ -91,7 +91,8 @@ def test_an_oleds_faults_are_told_apart(tmp_path, no_to, unasked, advice):
         begin(board)
         press_buttons(board)
         answer(board, [no_to], [unasked])
-        assert scrolled(board) == f"FAIL {advice}"
+        board.shows("FAIL")
+        board.run_until(lambda: board.display.shows(plain_words(advice.upper())), within=5)
 
 
 def test_without_a_display_the_leds_go_red_and_usb_says_why(tmp_path):

@@ -25,7 +25,7 @@ def hostile(rng, kinds):
         if kind in kinds and rng.random() < 0.9
         else rng.randrange(30)
     )
-    size += rng.randrange(40) if kinds.get(kind, [0])[0] in (messages.Page, messages.More) else 0
+    size += rng.randrange(40) if kinds.get(kind, [0])[0] in (messages.Draw, messages.More) else 0
     body = [rng.choice(EDGES) if rng.random() < 0.5 else rng.randrange(256) for _ in range(size)]
     return bytes([kind, *body])[:size]
 

@@ -21,11 +21,11 @@ class Bench:
         switchboard, rng = Switchboard(self.scheduler, Keyring(), Random(0)), Random(1)
         party = profiles.built_in()["party"]
         self.handsets = [
-            plug_in(switchboard, rng, party, b"radio%d" % n, n) for n in range(handsets)
+            plug_in(switchboard, rng, party, b"radio%d" % n, n, oled=takes_pages)
+            for n in range(handsets)
         ]
         self.pagers = [switchboard.remote(handset.id).pager for handset in self.handsets]
         for handset in self.handsets:
-            handset.logic.takes_pages = takes_pages
             handset.logic.radio.longest_frame = longest_frame
             handset.carry_down = lambda frame: self.frames.append(frame) or [frame]
         self.run(6 * SECOND)

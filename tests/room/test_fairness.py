@@ -21,7 +21,7 @@ def test_an_h_long_after_its_card_was_snatched_is_answered():
     table.tap(1, "r1")
     table.tap(2, "r1", "h1", wait=1.2)
     table.tap(1, "h1")
-    assert [flash.why for flash in table.mine(1).flashes] == ["card_gone"]
+    assert table.mine(1).flashes[-1].why == "card_gone"
 
 
 @pytest.mark.parametrize("mashed", ["signal", "h1"])

@@ -22,6 +22,8 @@ import time
 
 import pytest
 
+from kemps.display.own_pages import display_file
+from kemps.flashing.firmware import DISPLAY_FILE
 from kemps_handset.boards.pico import PINS
 from tests.support.cable import Cable
 from tests.support.conda import ROOT
@@ -76,6 +78,7 @@ class Board:
         self.flash.mkdir(parents=True, exist_ok=True)
         for source in sources:
             shutil.copytree(source, self.flash, ignore=_CACHES, dirs_exist_ok=True)
+            (self.flash / DISPLAY_FILE).write_bytes(display_file())
         if settings is not None:
             (self.flash / "handset.json").write_text(json.dumps(settings))
         if key is not None:

@@ -1,20 +1,16 @@
-"""An SSD1306 on a 128 by 64 module, from its datasheet, and an eye to read it.
-
-The eye knows the characters from ssd1306_glyphs.png, so a drawing cannot change unseen.
-tests/firmware/oled_pictures.py makes that picture again.
-"""
+"""An SSD1306 on a 128 by 64 module, from its datasheet, and an eye to read it."""
 
 import functools
 import random
-from pathlib import Path
 
+from PIL import Image
+
+from kemps.display import fonts, glass
+from kemps.display.own_pages import own_pages
+from kemps_core.protocol.page import COLUMN, HEIGHT, LARGE, MARKS_Y, WIDTH, four_characters
 from tests.support.ht16k33 import UNREADABLE
 
-GLYPH_SHEET = Path(__file__).with_name("ssd1306_glyphs.png")
-CHARACTERS = 'A23456789TJQK01BCDEFGHILMNOPRSUVWXYZ-_+*/=?<>.:;," #'
-SHEET_COLUMNS = 13
-WIDTH, HEIGHT, CELL = 128, 64, 32
-_DOTS_FROM_ROW = 58
+_OWN_CODES = {"searching": "SCAN", "lost": "SCAN", "invited": "PAIR", "update": "UPDT"}
 
 # The commands that take arguments: how many, and their values after a reset.
 _REGISTERS = {
@@ -88,15 +84,19 @@ class Ssd1306:
         # The glass is mounted upside down.
         return [row[::-1] for row in (rows if self.flipped else rows[::-1])]
 
-    @property
-    def text(self):
-        rows = self.rows()
-        return "".join(_glyphs().get(_cell(rows, x), UNREADABLE) for x in range(0, WIDTH, CELL))
+    def picture(self):
+        return Image.frombytes("L", (WIDTH, HEIGHT), b"".join(self.rows()))
+
+    def shows(self, items):
+        return self.picture().tobytes() == glass.picture(items).convert("L").tobytes()
 
     @property
-    def dots(self):
-        rows = self.rows()[_DOTS_FROM_ROW:]
-        return all(any(any(row[x : x + CELL]) for row in rows) for x in range(0, WIDTH, CELL))
+    def text(self):
+        """Four large characters, or the code that a display of segments has for an own page."""
+        picture = self.picture()
+        cells = (_cell(picture, x) for x in range(0, WIDTH, COLUMN))
+        large = "".join(_characters().get(cell, UNREADABLE) for cell in cells)
+        return _own_pages().get(_cell(picture, 0, WIDTH), large)
 
     def _store(self, byte):
         if self.registers[0x20] != (2,):
@@ -139,18 +139,17 @@ def _shades(bit, inverted, all_lit):
     return bytes(255 * (all_lit or byte >> bit & 1 != inverted) for byte in range(256))
 
 
-def _cell(rows, x):
-    return b"".join(row[x : x + CELL] for row in rows[:_DOTS_FROM_ROW])
+def _cell(picture, x, width=COLUMN):
+    return picture.convert("L").crop((x, 0, x + width, MARKS_Y)).tobytes()
 
 
 @functools.cache
-def _glyphs():
-    from PIL import Image
+def _characters():
+    known = {_cell(glass.picture(four_characters(it)), 0): it for it in fonts.CHARACTERS[LARGE]}
+    return known | {b"\xff" * COLUMN * MARKS_Y: "#"}
 
-    with Image.open(GLYPH_SHEET) as sheet:
-        pixels, width = sheet.convert("L").tobytes(), sheet.width
-    rows = [pixels[start : start + width] for start in range(0, len(pixels), width)]
-    return {
-        _cell(rows[index // SHEET_COLUMNS * HEIGHT :], index % SHEET_COLUMNS * CELL): character
-        for index, character in enumerate(CHARACTERS)
-    }
+
+@functools.cache
+def _own_pages():
+    named = ((_OWN_CODES.get(name.split()[1]), items) for name, items in own_pages().items())
+    return {_cell(glass.picture(items), 0, WIDTH): code for code, items in named if code}

@@ -18,7 +18,8 @@ import pytest
 from kemps_core.protocol import VERSION, messages
 from kemps_core.protocol.channel import Channel, is_sealed
 from kemps_core.protocol.lines import LineReader, to_line
-from kemps_core.protocol.messages import Hello, Identity, Proof, View, decode, encode
+from kemps_core.protocol.messages import Draw, Hello, Identity, More, Proof, View, decode, encode
+from kemps_core.protocol.page import four_characters
 from kemps_core.protocol.ticks import MASK
 from tests.support.board import Board
 from tests.support.waiting import PATIENCE
@@ -58,6 +59,10 @@ class SteppedBoard(Board):
         except queue.Empty:
             pytest.fail(f"it has stopped; it wrote {self.console[-800:]}")
 
+    def leap(self, seconds):
+        self._tell("skip", round(seconds * 1e6))
+        self.run(0.001)
+
     def run_until(self, condition, within=60, step=0.05):
         """Returns how long that took."""
         start = self.now
@@ -90,12 +95,12 @@ class HandPlayedHub:
 
     BEAT_MS = 20
 
-    def __init__(self, board):
+    def __init__(self, board, language=b"en"):
         self.heard = []
         self._board = board
         self._view = View(0, 0, 0, self.BEAT_MS, b"    ", bytes(4), 0)
         board.run_until(lambda: board.frames)  # it announces itself
-        board.send(encode(Hello(VERSION, bytes(8), b"en")))
+        board.send(encode(Hello(VERSION, bytes(8), language)))
         board.run(0.1)
         said = [decode(frame, messages.HANDSHAKE) for frame in board.frames]
         (identity,) = [message for message in said if isinstance(message, Identity)]
@@ -106,6 +111,20 @@ class HandPlayedHub:
     def show(self, text, flags=0, buzz=0):
         self._view = self._view._replace(text=text.encode("latin-1"), flags=flags, buzz=buzz)
         self._send_view()
+        self.show_page(four_characters(text))
+
+    def show_page(self, items):
+        data = b"".join(items)
+        rest = (More(data[start : start + 100]) for start in range(100, len(data), 100))
+        for message in (Draw(0, 0, data[:100]), *rest):
+            self._board.send(self._channel.seal(encode(message)))
+
+    def idle(self, seconds):
+        """Quicker than `wait`, by skipping most of each two seconds."""
+        for _ in range(seconds // 2):
+            self._board.leap(2)
+            self.wait(0.002)
+        self.wait(0.1)
 
     def wait(self, seconds):
         """Meanwhile it acknowledges presses, and keeps the link alive."""

@@ -13,6 +13,7 @@ from kemps.api.seat import Panel, SeatView
 from kemps.api.sockets import Network, PanelMessage
 from kemps.api.view import Regular, TableView
 from kemps.app.live import LiveRoom
+from kemps.display import glass
 from kemps.handsets.face import Face
 from kemps.handsets.keyring import Keyring
 from kemps.handsets.switchboard import Switchboard
@@ -89,6 +90,9 @@ def _lobbies():
     table.switchboard.notices.post("pairing", "A new handset shows PAIR.")
     table.host("proceed")
     yield "lobby-notices", _shot(table)
+
+    shot = _shot(_table())
+    yield "lobby-pairing", shot._replace(view=replace(shot.view, pairing=("K7XP",)))
 
     table = _table(regulars=[Regular("Mai", 17, games=12, wins=7), Regular("Olle", 38)])
     for name in NAMES[4:7]:
@@ -280,8 +284,9 @@ def shots():
 
 
 def _panel(shot):
-    text, leds, *flags = shot.panel
-    return PanelMessage(text, tuple(COLOURS[led] for led in leds), *flags, shot.seat)
+    text, leds, *flags, lines, page = shot.panel
+    colours = tuple(COLOURS[led] for led in leds)
+    return PanelMessage(text, colours, *flags, shot.seat, tuple(lines), glass.pixels(page))
 
 
 class Gallery:

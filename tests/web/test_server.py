@@ -68,7 +68,7 @@ async def test_the_drawn_handset_plays_and_lets_go_when_its_page_does():
             await settle(page)
         await table.wait(100)
         panel = (await settle(pages[0]))[-1]
-        assert (panel["text"], panel["leds"]) == ("A  1", ["blue"] * 4)
+        assert (panel["text"], panel["leds"]) == ("SEAT", ["blue"] * 4)
         assert panel["seat"]["prompt"] == {"type": "lobby", "seat": 1, "team": "A", "ready": False}
         assert contacts.held == 1 << buttons.HAND[0] | 1 << buttons.HAND[1]
 

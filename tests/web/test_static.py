@@ -9,7 +9,7 @@ from kemps.api.settings import CHOICES, RANGES
 from kemps.api.sockets import Goodbye
 from kemps.web.site import STATIC
 from kemps_core.protocol import buttons
-from kemps_handset.drivers import font
+from kemps_handset.drivers import segments
 
 MESSAGES = {
     language: json.loads((STATIC / "messages" / f"{language}.json").read_text("utf-8"))
@@ -58,7 +58,9 @@ def test_the_drawn_display_has_the_firmwares_glyphs():
     drawn = dict(re.findall(r'([\w-])"?: "(\w+)"', glyphs))
     assert len(drawn) == 10 + 26 + 1
     for character, strokes in drawn.items():
-        assert font.glyph(ord(character)) == sum(1 << font.STROKES.index(s) for s in strokes)
+        assert segments.glyph(ord(character)) == sum(
+            1 << segments.STROKES.index(s) for s in strokes
+        )
 
 
 def test_the_pages_know_the_hubs_numbers():

@@ -5,6 +5,7 @@ from kemps_core.protocol.messages import (
     ANSWER,
     BATTERY_STEP_MV,
     ECHOING,
+    IN_GAME,
     IN_HAND,
     INTRODUCE,
     LOW_BATTERY_MV,
@@ -18,7 +19,7 @@ from kemps_core.protocol.messages import (
 from kemps_core.protocol.ticks import since
 from kemps_handset import VERSION
 from kemps_handset.logic.debounce import SETTLE_US, Debouncer
-from kemps_handset.logic.face import FRAME_US, Haptics, Presenter
+from kemps_handset.logic.face import FRAME_US, OFF, Haptics, Presenter
 from kemps_handset.logic.outbox import RESEND_US, Outbox
 from kemps_handset.logic.pacer import Pacer
 from kemps_handset.logic.session import Credentials, Session
@@ -42,7 +43,11 @@ class Handset:
     """
 
     def __init__(
-        self, credentials: Credentials, random: "Callable[[int], bytes]", held: int = 0
+        self,
+        credentials: Credentials,
+        random: "Callable[[int], bytes]",
+        held: int = 0,
+        own_pages: "dict[str, tuple[bytes, ...]] | None" = None,
     ) -> None:
         self.credentials = credentials
         self.radio = Session(credentials, random, cable=False)
@@ -51,7 +56,7 @@ class Handset:
         self.outbox = Outbox()
         self.sheet = Sheet()
         self.takes_pages = False  # it has a display for them
-        self.face = Presenter()
+        self.face = Presenter(own_pages or {})
         self.haptics = Haptics()
         self._boot = int.from_bytes(random(4), "little")
         self._pacer = Pacer(self._boot & 0xFFFF)
@@ -95,7 +100,7 @@ class Handset:
             session.send(Info(self._boot, first, major, minor, patch, longest))
             session.send(Name(self.credentials.name.encode()))
             self.outbox.rewind()
-            self.sheet.clear()
+            self.sheet.whole = False
             self.haptics.forget()
             self._pacer.forget()
             self._echo = (view.serial, at)
@@ -121,9 +126,11 @@ class Handset:
             self.haptics.forget()
 
         session = self._session()
-        if session and self._view:
+        if self._view:  # it stays on show while a link that has dropped comes back
             unveiling = self.sheet.unveil(now)
-            idle = self._speak(session, self._view, now)
+            self.face.language = self.credentials.language
+            self.face.show_view(self._view, self.sheet.shown, self._battery_low(), now)
+            idle = self._speak(session, self._view, now) if session else FRAME_US
             idle = min(idle, unveiling or idle)
         else:
             idle = self._search(now)
@@ -131,7 +138,15 @@ class Handset:
             idle = min(idle, FRAME_US)
         if self.haptics.playing:
             idle = min(idle, self.haptics.step(now) or idle)
+        self.face.cue = self.haptics.cue
+        holds_for = self.face.compose(now)
+        if self.takes_pages and holds_for:
+            idle = min(idle, holds_for)
         return min(idle, SETTLE_US) if self.contacts.settling else idle
+
+    def rest(self, now: int) -> None:
+        """For a handset with a real display, which wears, and drains the battery."""
+        self.face.rest(now, not (self._view and self._view.flags & IN_GAME))
 
     def _session(self) -> "Session | None":
         return self.cable if self.cable.proven else self.radio if self.radio.proven else None
@@ -147,6 +162,11 @@ class Handset:
     def _changed(self, button: int, at: int) -> None:
         held = self.contacts.held
         down = held >> button & 1
+        if down and self.face.light == OFF:
+            self.face.wake()  # and no more: its holder could not see what the press would do
+            return
+        if down:
+            self.face.press(button, at)
         if button == buttons.READY:
             self._ready_since = at if down else None
         if not down and button != buttons.SIGNAL:
@@ -166,22 +186,22 @@ class Handset:
     def _search(self, now: int) -> int:
         self.outbox.expire(now)
         session = self._unpaired()
+        greeted = session.pairing or session.invited
+        self.face.language = session.language if greeted else self.credentials.language
         if self.radio.other_version or self.cable.other_version:
-            self.face.show_request(b"UPDT", now)
+            self.face.show_request(b"UPDT", "update", now)
         elif session.pairing:
-            code = session.pairing.code
-            self.face.show_code(code.encode(), session.pairing.agreed, now)
+            self.face.show_code(session.pairing.code, session.pairing.agreed, now)
         elif session.invited:
-            self.face.show_request(b"PAIR", now)
+            self.face.show_request(b"PAIR", "invited", now)
             if self._ready_since is not None and since(self._ready_since, now) >= PAIR_HOLD_US:
                 self._ready_since = None
                 session.pair(now)
         else:
-            self.face.show_searching(self._battery_low(), now)
+            self.face.show_searching(self.in_hand, self._battery_low(), now)
         return FRAME_US
 
     def _speak(self, session: Session, view: View, now: int) -> int:
-        self.face.show_view(view, self._battery_low(), now)
         if view.flags & INTRODUCE:
             return _STALLED_US
         # On the air SIGNAL adds no frame, which could be counted. It takes the place of a beat.

@@ -5,7 +5,7 @@ from kemps_core.protocol.crypto import X25519_BASE, x25519
 from kemps_core.protocol.messages import HalfKey
 
 
-class Pairing:
+class KeyExchange:
     """Making one holds a Pico up for about a second, and so does the end of the hub's key."""
 
     def __init__(self, handset_id: bytes, private_key: bytes) -> None:

@@ -8,6 +8,7 @@ from kemps_core.protocol.messages import (
     Agree,
     Aim,
     Commit,
+    Draw,
     HalfKey,
     Hello,
     Here,
@@ -15,7 +16,6 @@ from kemps_core.protocol.messages import (
     Invite,
     More,
     OtherVersion,
-    Page,
     Proof,
     View,
     decode,
@@ -23,7 +23,7 @@ from kemps_core.protocol.messages import (
 )
 from kemps_core.protocol.pairing import PUBLIC_KEY_SIZE, commitment, halves
 from kemps_core.protocol.ticks import since
-from kemps_handset.logic.pairing import Pairing
+from kemps_handset.logic.pairing import KeyExchange
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,14 +38,17 @@ PROOF_US = 8_000_000  # includes the time a slow computer takes to discover the 
 FIRST_INVITATION_US = 30_000_000  # one that has a key waits less: its own hub may be looking
 PAIRING_US = 120_000_000
 _ANNOUNCE_US = 400_000
-_FROM_HUB = (View, Aim, Page, More)
+_FROM_HUB = (View, Aim, Draw, More)
 
 
 class Credentials:
-    def __init__(self, handset_id: bytes, name: str, key: "bytes | None") -> None:
+    def __init__(
+        self, handset_id: bytes, name: str, key: "bytes | None", language: str = "en"
+    ) -> None:
         self.id = handset_id
         self.name = name
         self.key = key
+        self.language = language  # of the hub that last proved the key
 
 
 class Session:
@@ -56,7 +59,7 @@ class Session:
     ) -> None:
         self.cable = cable
         self.outgoing: list[bytes] = []
-        self.language = b""  # of the hub that last greeted it
+        self.language = ""  # of the hub that last greeted it
         self._credentials = credentials
         self._random = random
         self._since = 0
@@ -80,7 +83,7 @@ class Session:
         self.other_version = False
         self.hang_up = False
         self.longest_frame = LONGEST_FRAME if self.cable else SHORT_FRAME  # until an MTU is agreed
-        self.pairing: Pairing | None = None
+        self.pairing: KeyExchange | None = None
         self._new_key: bytes | None = None  # agreed to, but not yet proved by the hub
         self._channel: Channel | None = None
         self.outgoing.clear()
@@ -113,7 +116,7 @@ class Session:
         """Takes up the hub's invitation."""
         self.invited = False
         self._since = now
-        self.pairing = Pairing(self._credentials.id, self._random(PUBLIC_KEY_SIZE))
+        self.pairing = KeyExchange(self._credentials.id, self._random(PUBLIC_KEY_SIZE))
         self.outgoing.append(encode(Commit(commitment(self.pairing.public_key))))
 
     def agree(self) -> None:
@@ -143,7 +146,7 @@ class Session:
     def _shake_hands(self, message: "Message", at: int) -> None:
         if isinstance(message, Hello):
             nonce = self._start_over(at)
-            self.language = message.language
+            self.language = message.language.decode() if message.language.isalpha() else ""
             key = self._new_key or self._credentials.key
             if key and self.open:
                 self._channel = Channel(key, self._credentials.id, message.nonce, nonce, hub=False)
@@ -162,6 +165,7 @@ class Session:
             self.invited = False
             self._since = at
             self._credentials.key = self._new_key or self._credentials.key
+            self._credentials.language = self.language
             self.outgoing.append(encode(Proof(self._channel.proof)))
 
     def _start_over(self, at: int) -> bytes:

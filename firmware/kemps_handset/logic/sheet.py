@@ -1,6 +1,6 @@
 """The hub's page, as far as it has come."""
 
-from kemps_core.protocol.messages import More, Page
+from kemps_core.protocol.messages import Draw, More
 from kemps_core.protocol.page import MAX_ITEMS, VEILED, split
 from kemps_core.protocol.ticks import since
 
@@ -18,8 +18,8 @@ class Sheet:
         self._unveil_at = 0
         self._unfinished = b""
 
-    def receive(self, message: "Page | More") -> None:
-        if isinstance(message, Page):
+    def receive(self, message: "Draw | More") -> None:
+        if isinstance(message, Draw):
             self.whole = self.whole or not message.keep
             if self.whole:
                 self._keep(message.keep)

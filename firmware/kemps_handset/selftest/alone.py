@@ -13,6 +13,7 @@ _NO = sum([1 << button for button in buttons.HAND])
 _HOLD_MS = 500  # so that a handset that reboots under a tap of READY goes back to its game
 _ANSWER_MS = 30_000
 _SCROLL_MS = 320
+_TITLE_MS, _READ_MS = 1000, 4000
 _PASS_MS = 4000
 
 
@@ -22,11 +23,11 @@ def run(parts: Parts, settings: HandsetSettings) -> None:
     if not bench.await_release(_HOLD_MS) >> buttons.READY & 1:
         return
     print("Self-test: READY was held at power-on")
-    _scroll(bench, "TEST    R=YES H=NO")
+    _tell(bench, ["TEST", "R=YES H=NO"])
     failures = _failures(bench)
     parts.leds.show(bytes([RED if failures else GREEN] * 4))
     if failures:
-        while not _scroll(bench, "    ".join(["FAIL"] + failures)):
+        while not _tell(bench, ["FAIL"] + failures):
             pass
     else:
         bench.show("PASS")
@@ -59,8 +60,19 @@ def _answer(bench: Bench) -> bool:
             return pressed & _YES != 0
 
 
+def _tell(bench: Bench, messages: "list[str]") -> bool:
+    """The first is a title of four letters. Returns whether a press cut it short."""
+    display, title = bench.parts.display, messages[0].encode()
+    for number, message in enumerate(messages):
+        display.show(title, message if number else "")
+        if not display.shows_pages:
+            return _scroll(bench, "    ".join(messages))
+        if bench.await_press(_READ_MS if number else _TITLE_MS):
+            return True
+    return False
+
+
 def _scroll(bench: Bench, message: str) -> bool:
-    """Returns whether a press cut it short."""
     text = (message + "    ").encode()
     for start in range(len(text) - 3):
         bench.parts.display.show(text[start : start + 4])

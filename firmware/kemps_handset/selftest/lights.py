@@ -4,7 +4,7 @@ from machine import Pin
 
 from kemps_core.protocol.face import BLUE, DARK, GREEN, RED, WHITE
 from kemps_handset.drivers.display import OLED_ADDRESSES, Display, Ht16k33, open_bus
-from kemps_handset.drivers.font import STROKES
+from kemps_handset.drivers.segments import STROKES
 from kemps_handset.parts import Leds
 from kemps_handset.selftest import Step, failed, passed, prompt, question, skipped
 from kemps_handset.selftest.bench import Bench

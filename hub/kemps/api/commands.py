@@ -142,6 +142,15 @@ class ChooseWay:
     do: Literal["way"] = "way"
 
 
+@dataclass(frozen=True)
+class AnswerPairing:
+    """Lets in, or turns away, the new handset that shows this code."""
+
+    code: str
+    admit: bool = True
+    do: Literal["pair"] = "pair"
+
+
 Command = (
     Proceed
     | PausePlay
@@ -164,6 +173,7 @@ Command = (
     | AcceptOffer
     | EndEvening
     | ChooseWay
+    | AnswerPairing
 )
 
 

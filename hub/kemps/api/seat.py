@@ -3,7 +3,9 @@
 A handset's face, a phone's page and a bot's sight are three renderings of it.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 from kemps.api.events import Gesture
@@ -192,6 +194,7 @@ ChoiceKind = Literal[
     "grow",  # to `value` seats
     "team_up",
     "add_guest",
+    "admit",  # lets in the new handset that shows the code `name`
     "pace",  # changes the holder's, which is `value`
     "take_over",  # `name` takes over the holder's seat; with no name, it asks who does
     "skip",  # the holder sits this game out; or `name`, for whom this handset waits
@@ -244,6 +247,10 @@ class Menu:
     choose: Literal["h3", "ready"]
     text: str = ""  # what has been spelt so far
 
+    def groups(self) -> list[list[Choice]]:
+        """Its lines: the neighbours that share a key, and each other item by itself."""
+        return [[*group] for _, group in groupby(self.items, lambda item: item.key or id(item))]
+
 
 @dataclass(frozen=True)
 class Holder:
@@ -288,3 +295,5 @@ class Panel(NamedTuple):
     blink: bool
     cue: bool
     motor: bool
+    lines: Sequence[str] = ()  # what the OLED says, from the top
+    page: tuple[bytes, ...] = ()  # the same, as the wire's items

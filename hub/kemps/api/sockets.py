@@ -148,6 +148,8 @@ class PanelMessage:
     cue: bool
     motor: bool
     seat: SeatView
+    lines: tuple[str, ...] = ()
+    pixels: str = ""  # the OLED's, in base64: row by row, with the leftmost in a byte's top bit
     type: Literal["panel"] = "panel"
 
 

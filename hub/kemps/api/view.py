@@ -434,6 +434,7 @@ class TableView:
     pause: PauseView | None
     notices: Mapping[str, str]
     notice_parts: Mapping[str, tuple[Part, ...]]  # the same, for translation
+    pairing: tuple[str, ...] = ()  # the codes of new handsets that wait to be let in
     events: tuple[Event, ...] = ()  # since the last view
     version: Literal[1] = 1
 

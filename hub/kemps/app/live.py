@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from kemps.api.commands import Command
 from kemps.api.sockets import PanelMessage, PhonePage
 from kemps.api.view import TableView
+from kemps.display import glass
 from kemps.links.phone import PhoneLink
 from kemps.room.room import Room
 from kemps.sim.virtual_handset import VirtualHandset
@@ -57,7 +58,8 @@ class LiveHandset:
     def _look(self) -> PanelMessage:
         panel, seat = self._handset.panel, self._seat_views.of(self.id)
         leds = tuple(COLOURS[led] for led in panel.leds)
-        return PanelMessage(panel.text, leds, panel.blink, panel.cue, panel.motor, seat)
+        shown = tuple(panel.lines), glass.pixels(panel.page)
+        return PanelMessage(panel.text, leds, panel.blink, panel.cue, panel.motor, seat, *shown)
 
     def _changed(self, _: object) -> None:
         before, self.panel = self.panel, self._look()

@@ -80,7 +80,7 @@ async def run(
         Crew(room, new_handset, rng, roster)
         drawn = None
         if not (plan.physical or plan.watch):
-            drawn = LiveHandset(realtime, room, new_handset(_DRAWN_HANDSET, 0))
+            drawn = LiveHandset(realtime, room, new_handset(_DRAWN_HANDSET, 0, oled=True))
 
         if plan.physical:
             required = not reach.phones

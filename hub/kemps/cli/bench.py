@@ -195,6 +195,32 @@ def faults(
         out.print(f"  {name.replace('_', ' '):20}{count:8}")
 
 
+def display(
+    profiles: ProfilesFile = None,
+    link: Annotated[str, Option(metavar="NAME", help="The link profile.")] = "party",
+    minutes: Annotated[float, Option(min=0.1, max=600, help="Of play, in virtual time.")] = 5,
+    seed: Seed = 0,
+    as_json: JsonFlag = False,
+) -> None:
+    """Play with eight handsets, and time how soon their displays hear of each ruling."""
+    from kemps.bench import display as bench
+    from kemps.support.errors import UserError
+
+    links = _load(profiles)
+    if link not in links:
+        raise UserError(f"There is no link profile {link!r}: use {', '.join(links)}.")
+    with progress("Playing") as on_progress:
+        result = bench.run(links[link], minutes, seed, on_progress)
+    if as_json:
+        print_json(result)
+        return
+    out.print(f"8 modelled {link} links; median and p95, in ms", style="bold")
+    out.print(f"{'':14}" + "".join(f"{name.replace('_', ' '):>16}" for name in bench.FIGURES))
+    for setup, figures in result.items():
+        cells = (" / ".join(map(str, figures.get(name, ()))) for name in bench.FIGURES)
+        out.print(f"{setup.replace('_', ' '):14}" + "".join(f"{cell:>16}" for cell in cells))
+
+
 def memory(
     hours: Annotated[int, Option(min=1, help="Of play, in virtual time.")] = 3,
     as_json: JsonFlag = False,

@@ -110,7 +110,7 @@ def usb(cables: Cables, heard: Container[str]) -> Iterator[Finding]:
 
 
 def no_handsets(*, bluetooth_works: bool) -> Finding:
-    how = "Switch one on (it shows SCAN)" if bluetooth_works else "Plug one in with a USB cable"
+    how = "Switch one on" if bluetooth_works else "Plug one in with a USB cable"
     remedy = f"{how}, and run this again. `kemps sim` plays without any."
     return Finding("handsets", "note", "No handset is in reach.", remedy)
 

@@ -4,9 +4,11 @@ from pathlib import Path
 
 import kemps_core
 import kemps_handset
+from kemps.display.own_pages import display_file
 from kemps_handset import boards
 
 MAIN = "main.py"
+DISPLAY_FILE = "kemps_handset/display.bin"
 PACKAGES = ("kemps_core", "kemps_handset")
 
 BOARDS = {board.option: board for board in boards.known()}
@@ -16,7 +18,7 @@ OLDEST_MICROPYTHON = (1, 26, 0)
 
 
 def files() -> dict[str, bytes]:
-    """By their paths on the board. They are source, so they outlive MicroPython upgrades."""
+    """By their paths on the board. The code is source, so it outlives MicroPython upgrades."""
     core = Path(kemps_core.__file__).parent
     handset = Path(kemps_handset.__file__).parent
     # A wheel carries main.py inside the package; a checkout has it alongside.
@@ -28,7 +30,8 @@ def files() -> dict[str, bytes]:
         (handset, [module for module in handset.rglob("*.py") if module != main]),
     ):
         sources |= {module.relative_to(package.parent).as_posix(): module for module in modules}
-    return {path: sources[path].read_bytes() for path in sorted(sources)}
+    code = {path: sources[path].read_bytes() for path in sorted(sources)}
+    return code | {DISPLAY_FILE: display_file()}
 
 
 def dotted(version: tuple[int, ...]) -> str:

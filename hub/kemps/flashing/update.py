@@ -213,5 +213,5 @@ def _start(repl: Repl) -> str | None:
         crashing |= text.startswith("Traceback")
     raise UserError(
         "The firmware is on the board, but did not start. Unplug the board and plug it in again. "
-        "If its display does not show SCAN, run `kemps selftest`."
+        "If it does not look for a hub, run `kemps selftest`."
     )

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from enum import Enum
 from typing import Protocol
 
-from kemps.handsets.pairing import Pairing
+from kemps.handsets.pairing import Applicant
 from kemps.handsets.remote import Link, Remote
 from kemps.support.limits import RateLimit
 from kemps.timing.link_kinds import LinkKind
@@ -76,7 +76,7 @@ class Connection(Link):
         self.handset_id = b""
         self.version = VERSION
         self.remote: Remote | None = None
-        self.pairing: Pairing | None = None  # while it is UNPAIRED
+        self.pairing: Applicant | None = None  # while it is UNPAIRED
         self.ask_directly: Callable[[], int | None] = lambda: None  # for `presses_made`
         self._exchange = exchange
         self._scheduler = scheduler
@@ -174,18 +174,18 @@ class Connection(Link):
         elif isinstance(message, Commit) and self._inviting():
             self._started = self._scheduler.now
             private_key = secrets.token_bytes(PUBLIC_KEY_SIZE)
-            self.pairing = Pairing(self.handset_id, message.commitment, private_key)
+            self.pairing = Applicant(self.handset_id, message.commitment, private_key)
             for half in halves(self.pairing.public_key):
                 self._enter(State.UNPAIRED, half)
 
-    def _pair(self, pairing: Pairing, message: "messages.Message") -> None:
+    def _pair(self, pairing: Applicant, message: "messages.Message") -> None:
         if isinstance(message, HalfKey):
             pairing.hear(message)
         elif isinstance(message, Agree):
             pairing.agreed = True
         self._finish_pairing(pairing)
 
-    def _finish_pairing(self, pairing: Pairing) -> None:
+    def _finish_pairing(self, pairing: Applicant) -> None:
         if pairing.key and pairing.agreed and pairing.admitted and self._inviting():
             self._new_key = pairing.key
             self._started = self._scheduler.now

@@ -9,6 +9,7 @@ from kemps_core.rules import TEAM_NAMES, WORD
 
 _TEAM_COLOURS = dict(zip(TEAM_NAMES, (BLUE, AMBER, PURPLE, CYAN), strict=True))
 _SLOT_COLOURS = {"touched": GREEN, "passed": BLUE, "plain": OFF}
+_IN_A_GAME = ("deal", "paused", "play", "name_team", "scored", "voting")
 _PATTERN_WORDS = ("LONG", "TWO", "TRIO", "DOTS")
 
 
@@ -17,6 +18,7 @@ class Face(NamedTuple):
     leds: bytes = DARK
     blink: bool = False
     in_hand: bool = False
+    in_game: bool = False
 
 
 def all_leds(colour: int) -> bytes:
@@ -50,16 +52,30 @@ _MOTIONS = {
     "pace": "PACE",
     "who": "WHO",
 }
+_SETTINGS = {"rules": "TRAD", "players": "SEAT", "one_at_a_time": "ONE", "double": "DBL"}
+_CHOICES = {
+    "finish": "END",
+    "add_guest": "ADD",
+    "go_home": "HOME",
+    "new_name": "NEW",
+    "rename": "NAME",
+    "not_me": "UNDO",
+    "erase": "DEL",
+    "alphabet": "ABC",
+}
+_WHOLE_ALPHABET = 24  # items; a menu of fewer has been narrowed
 
 
 def face_of(view: seat.SeatView) -> Face:
     """A flash covers the prompt, which shows through where it has no text or an LED is off."""
-    text, leds, blink, _ = _prompt(view)
+    text, leds, blink, *_ = _prompt(view)
+    if view.menu and view.menu.cursor is not None and view.prompt.type != "voting":
+        text, blink = _menu(view.menu, view.menu.items[view.menu.cursor]), False
     # Words go on top, with the LEDs that say whose they are.
     for flash in sorted(map(_flash, view.flashes), key=lambda face: bool(face.text)):
         text = flash.text or text
         leds = bytes(ours or theirs for ours, theirs in zip(flash.leds, leds, strict=True))
-    return Face(text, leds, blink, view.in_hand)
+    return Face(text, leds, blink, view.in_hand, view.in_hand or view.prompt.type in _IN_A_GAME)
 
 
 def _prompt(view: seat.SeatView) -> Face:
@@ -93,6 +109,26 @@ def _prompt(view: seat.SeatView) -> Face:
             return Face("RDY", all_leds(GREEN))
         case seat.Finished(won):
             return Face("WON", all_leds(GREEN), blink=True) if won else Face("LOST", all_leds(RED))
+
+
+def _menu(menu: seat.Menu, marked: seat.Choice) -> str:
+    """The marked item. The screen spells an open menu out."""
+    if menu.title == "spell" and marked.kind == "done":
+        groups = [group[0].name or "" for group in menu.groups() if group[0].kind == "letter"]
+        narrowed = len(menu.items) < _WHOLE_ALPHABET
+        return (
+            "".join(_short(letter)[0] for letter in groups) if narrowed else _short(menu.text[-4:])
+        )
+    match marked:
+        case seat.Choice(kind="setting", setting=str(key)):
+            return _SETTINGS.get(key) or _short(key)
+        case seat.Choice(kind="value", value=bool(on)):
+            return "ON" if on else "OFF"
+        case seat.Choice(kind="value", value=value):
+            return _short(str(value))
+        case seat.Choice(kind="guest" | "letter" | "admit", name=str(name)):
+            return name if marked.kind == "admit" else _short(name)
+    return _CHOICES.get(marked.kind) or _short(marked.kind)
 
 
 def _flash(flash: seat.Flash) -> Face:

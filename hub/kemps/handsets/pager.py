@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 
 from kemps.timing.scheduler import MS, Alarm, Scheduler
 from kemps_core.protocol import SHORT_FRAME
-from kemps_core.protocol.channel import OVERHEAD
-from kemps_core.protocol.messages import More, Page, encode
+from kemps_core.protocol.channel import OVERHEAD, SHORT_MESSAGE
+from kemps_core.protocol.messages import Draw, More, encode
 from kemps_core.protocol.page import VEILED
 
 Items = tuple[bytes, ...]  # the most urgent first, since each is shown as it arrives
@@ -25,14 +25,14 @@ class Pager:
     def __init__(
         self,
         scheduler: Scheduler,
-        send: Callable[[Page | More], None],
+        send: Callable[[Draw | More], None],
         to_ticks: Callable[[int], int],
     ) -> None:
         self._scheduler = scheduler
         self._send = send
         self._to_ticks = to_ticks
         self._lay_out: Callable[[], Items] = tuple
-        self._later = Alarm(scheduler, self._update)
+        self._later = Alarm(scheduler, self.update)
         self._unveil_at = 0
         self._veiled: set[bytes] = set()
         self.start(SHORT_FRAME, paced=False)
@@ -50,15 +50,16 @@ class Pager:
 
     def show(self, lay_out: Callable[[], Items]) -> None:
         self._lay_out = lay_out
-        self._update()
+        self.update()
 
     def send_whole(self) -> None:
         now = self._scheduler.now
         if self._wanted_at is None or now - self._wanted_at >= _WHOLE_AGAIN_AFTER:
             self._wanted_at, self._held = now, []
-            self._update()
+            self.update()
 
-    def _update(self) -> None:
+    def update(self) -> None:
+        """What the page is laid out from may have changed."""
         if self._wanted_at is None:
             return
         now, items = self._scheduler.now, self._lay_out()
@@ -80,9 +81,11 @@ class Pager:
                 size = max(SHORT_FRAME, len(encode(message)) + OVERHEAD)
                 self._queued_until = max(now, self._queued_until) + size * _TIME_FOR_A_BYTE
 
-    def _split(self, keep: int, data: bytes) -> Iterator[Page | More]:
-        first, further = (self._room - len(encode(empty)) for empty in (Page(0, 0, b""), More(b"")))
+    def _split(self, keep: int, data: bytes) -> Iterator[Draw | More]:
+        """The first frame is short. It has room for a card, which then waits for nothing else."""
+        first = SHORT_MESSAGE - len(encode(Draw(0, 0, b"")))
+        further = self._room - len(encode(More(b"")))
         unveil_at = self._to_ticks(max(self._unveil_at, self._scheduler.now))
-        yield Page(keep, unveil_at, data[:first])
+        yield Draw(keep, unveil_at, data[:first])
         for start in range(first, len(data), further):
             yield More(data[start : start + further])

@@ -6,8 +6,8 @@ from kemps_core.protocol import BadFrame, pairing
 from kemps_core.protocol.messages import HalfKey
 
 
-class Pairing:
-    """The key counts once the handset's holder has `agreed` and the table has `admitted` it."""
+class Applicant:
+    """A handset that asks to pair. Its holder must have `agreed`, and the table `admitted` it."""
 
     def __init__(self, handset_id: bytes, commitment: bytes, private_key: bytes) -> None:
         self._private_key = X25519PrivateKey.from_private_bytes(private_key)

@@ -1,19 +1,20 @@
 """One handset as the hub knows it, across its connections and reboots."""
 
 from collections.abc import Callable
+from functools import partial
 from random import Random
 from typing import Protocol
 
 from kemps.handsets.face import Face
-from kemps.handsets.pager import Pager
+from kemps.handsets.pager import Items, Pager
 from kemps.support.limits import RateLimit
 from kemps.support.text import printable
 from kemps.timing.arbiter import StampedPress
 from kemps.timing.clock import ClockMap, Probe
 from kemps.timing.link_kinds import VIRTUAL, LinkKind
 from kemps.timing.scheduler import MS, SECOND, Alarm, Scheduler
-from kemps_core.protocol import LONGEST_FRAME, SHORT_FRAME, buttons, messages, ticks
-from kemps_core.protocol.messages import Aim, Beat, Info, More, Name, Page, Press, View
+from kemps_core.protocol import LONGEST_FRAME, SHORT_FRAME, buttons, messages, page, ticks
+from kemps_core.protocol.messages import Aim, Beat, Draw, Info, More, Name, Press, View
 
 QUIET_AFTER = 500 * MS
 MISSING_AFTER = 1500 * MS
@@ -38,7 +39,7 @@ class Link(Protocol):
 
     def close(self) -> None: ...
 
-    def send_to_board(self, message: Aim | Page | More) -> None:
+    def send_to_board(self, message: Aim | Draw | More) -> None:
         """A phone has no use for these."""
 
     def presses_made(self) -> int | None:
@@ -134,7 +135,9 @@ class Remote:
             self._introduced = False
             self.pager.stop()
 
-    def show(self, face: Face) -> None:
+    def show(self, face: Face, lay_out: Callable[[], Items] | None = None) -> None:
+        """`lay_out` makes the page, if the handset takes one. By default it is the face's text."""
+        self.pager.show(lay_out or partial(page.four_characters, face.text))
         if face != self._face:
             self._face = face
             self._send_view()
@@ -256,7 +259,7 @@ class Remote:
         guess = hub_time + (self._ticks_ahead or 0)
         return (guess + hub_time - self.clock.to_hub(guess)) & ticks.MASK
 
-    def _send_page(self, message: Page | More) -> None:
+    def _send_page(self, message: Draw | More) -> None:
         if self.link:
             self.link.send_to_board(message)
 
@@ -303,6 +306,7 @@ class Remote:
             return
         face = self._face
         flags |= face.blink * messages.BLINK | face.in_hand * messages.IN_HAND
+        flags |= face.in_game * messages.IN_GAME
         if not self._introduced:
             flags |= messages.INTRODUCE
         beat_ms = 0 if self.link.kind.instant else min(255, self.clock.beat_period_us // MS)

@@ -13,6 +13,7 @@ from kemps.api.view import Pace
 from kemps.evening.names import tidy_name
 from kemps.evening.people import Guest
 from kemps.evening.rotation import offer
+from kemps.handsets.switchboard import Switchboard
 from kemps.room.attendance import Pause
 from kemps.support.errors import UserError
 from kemps.support.phrases import phrase
@@ -25,9 +26,12 @@ from kemps_core.actions import Action, parse_team
 
 
 class Host:
-    def __init__(self, table: Table, pause: Pause, name_of: Callable[[str], str]) -> None:
+    def __init__(
+        self, table: Table, pause: Pause, switchboard: Switchboard, name_of: Callable[[str], str]
+    ) -> None:
         """`name_of` gives a handset's own name, which a newcomer goes by."""
         self._name_of = name_of
+        self.switchboard = switchboard
         self._table = table
         self._evening = table.evening
         self._pause = pause
@@ -54,6 +58,8 @@ class Host:
                 self._stand_up(self._seat_meant(command))
             case commands.ChangeSetting(key, value) if key in FREE_SETTINGS and not in_lobby:
                 evening.configure({key: value})
+            case commands.AnswerPairing(code, admit):
+                self.switchboard.answer_pairing(code, admit=admit)
             case commands.AddGuest(name):
                 evening.add(name)
             case commands.RemoveGuest():

@@ -28,7 +28,9 @@ class Looks:
         self._kept: dict[str, tuple[SeatView, SeatView]] = {}
         self._kept_for = -1
 
-    def public(self, statuses: Mapping[str, Status], notices: Mapping[str, str]) -> TableView:
+    def public(
+        self, statuses: Mapping[str, Status], notices: Mapping[str, str], pairing: tuple[str, ...]
+    ) -> TableView:
         table = self._table
         return self._viewer.look(
             table.scene.view(),
@@ -39,6 +41,7 @@ class Looks:
             menus=self._menus.open_ones(),
             pause=self.pause(),
             notices=notices,
+            pairing=pairing,
         )
 
     def pause(self) -> PauseView | None:

@@ -181,7 +181,8 @@ class Menus:
             and menu.cursor is not None
         ):
             marked = menu.items[menu.cursor]
-            scene.mark(marked.setting or marked.id.split()[0])
+            if marked.kind != "admit":  # which the screen shows as a notice
+                scene.mark(marked.setting or marked.id.split()[0])
 
     def _situation(self, handset: str) -> object:
         """Sitting down in the lobby is no change, so that "Who are you?" stays."""

@@ -43,13 +43,19 @@ class Pages:
             self._evening.seat_of(handset),
             self._table.scene,
         )
-        own = [*self._own_business(guest, seat)]
+        own, new = [*self._own_business(guest, seat)], [*self._new_handsets()]
         if seat is not None and self._pause.holding:
-            return MenuPage("pause", others=[*self._motions(guest, seat), *own])
+            return MenuPage("pause", others=[*new, *self._motions(guest, seat), *own])
         if seat is not None and isinstance(scene, Lobby):
-            options = [*self._lobby(scene, handset), *own]
-            return MenuPage("lobby", others=options, choose="h3", start="players")
-        return MenuPage("me", others=own, choose="h3")
+            options = [*new, *self._lobby(scene, handset), *own]
+            return MenuPage("lobby", others=options, choose="h3", start=None if new else "players")
+        return MenuPage("me", others=[*new, *own], choose="h3")
+
+    def _new_handsets(self) -> Iterator[Option]:
+        switchboard = self._host.switchboard
+        for code in switchboard.pairing_codes:
+            admit = partial(switchboard.answer_pairing, code, admit=True)
+            yield _confirmed(Choice(f"admit {code}", "admit", name=code), admit)
 
     def _holder(self, handset: str) -> Guest:
         guest = self._evening.holder_of(handset)
@@ -191,7 +197,7 @@ class Pages:
                 )
 
 
-def _confirmed(choice: Choice, does: Callable[[], Happenings]) -> Option:
+def _confirmed(choice: Choice, does: Callable[[], Happenings | None]) -> Option:
     return Option(choice, opens=lambda: MenuPage("confirm", others=[Option(choice, does)]))
 
 

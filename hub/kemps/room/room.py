@@ -63,7 +63,7 @@ class Room:
         self._journal = journal
         self._pause = pause = Pause(self.clock)
         self._attendance = Attendance(switchboard, table, pause)
-        self._host = host = Host(table, pause, self._name_of)
+        self._host = host = Host(table, pause, switchboard, self._name_of)
         self._votes = votes = Votes(table, scheduler)
         self._menus = Menus(table, pause, Pages(table, pause, host, votes), votes, scheduler)
         self._gate = Gate(table, pause, host, self._menus, votes, self.clock, scheduler)
@@ -187,7 +187,10 @@ class Room:
     # From a ruling to the screen and the handsets
 
     def _look(self) -> TableView:
-        return self._looks.public(self._attendance.statuses, self.switchboard.notices.current)
+        board = self.switchboard
+        return self._looks.public(
+            self._attendance.statuses, board.notices.current, board.pairing_codes
+        )
 
     def _publish(self) -> None:
         self._gate.follow()
@@ -215,7 +218,7 @@ class Room:
     def _show(self, view: TableView, seat_views: dict[str, SeatView], outcome: Outcome) -> None:
         for callback in outcome.once_shown:
             callback()
-        self.seat_views.show(seat_views, view.seats, outcome)
+        self.seat_views.show(seat_views, view, outcome)
         # A ruling that changes nothing public, as a hidden signal does, sends nothing.
         if outcome.events or view != self.view:
             self.view = view

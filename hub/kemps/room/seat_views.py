@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from kemps.api.seat import (
@@ -15,7 +16,9 @@ from kemps.api.seat import (
     Suggested,
     TeamGesture,
 )
-from kemps.api.view import Place
+from kemps.api.view import Place, TableView
+from kemps.display.layout import Items
+from kemps.display.pages import page_of
 from kemps.evening.people import Player
 from kemps.handsets.face import face_of
 from kemps.handsets.switchboard import Switchboard
@@ -29,6 +32,8 @@ _UNKNOWN = SeatView(Plain("wait"))
 
 def _duration(flash: Flash) -> int:
     match flash:
+        case Missed(by=str()):
+            return 1300 * MS  # time to read who it was
         case Missed() | Denied("holds_set" | "card_gone" | "early"):
             return 600 * MS
         case Denied("void"):
@@ -57,6 +62,7 @@ class SeatViews:
         self._scheduler = switchboard.scheduler
         self._bare: Mapping[str, SeatView] = {}
         self._seats: Sequence[Place] = ()
+        self._table: TableView | None = None
         self._flashes: list[tuple[str, Flash]] = []
         self._signals: dict[int, _Signal] = {}  # by seat, while they are fresh
         self._owed: dict[int, int] = {}  # by seat: the pattern of a buzz that did not get through
@@ -70,8 +76,8 @@ class SeatViews:
         felt = (s.pattern for seat, s in signals if s.handset == handset == self._handset_at(seat))
         return replace(view, flashes=flashes, signal=next(felt, None))
 
-    def show(self, views: Mapping[str, SeatView], seats: Sequence[Place], outcome: Outcome) -> None:
-        before, self._bare, self._seats = self._bare, views, seats
+    def show(self, views: Mapping[str, SeatView], table: TableView, outcome: Outcome) -> None:
+        before, self._bare, self._seats, self._table = self._bare, views, table.seats, table
         renewed = (handset for handset, view in views.items() if view is not before.get(handset))
         changed = {handset for handset in renewed if views[handset] != before.get(handset)}
         if outcome.new_scene:
@@ -84,6 +90,8 @@ class SeatViews:
             changed.add(handset)
         for handset in filter(changed.__contains__, views):
             self._send(handset)
+        for remote in self._remotes.values():
+            remote.pager.update()  # a page shows the table too
         for seat, pattern in outcome.buzzes:
             self._buzz(seat, pattern)
 
@@ -123,9 +131,12 @@ class SeatViews:
             del self._signals[seat]
             self._send(signal.handset)
 
+    def _page(self, handset: str) -> Items:
+        return page_of(self.of(handset), self._table, handset) if self._table else ()
+
     def _send(self, handset: str) -> None:
         view = self.of(handset)
         if remote := self._remotes.get(handset):
-            remote.show(face_of(view))
+            remote.show(face_of(view), partial(self._page, handset))
         if watcher := self.watchers.get(handset):
             watcher(view)

@@ -100,7 +100,7 @@ class SimulatedTable:
 
     def switch_on(self, name: str = "") -> VirtualHandset:
         """A handset for the script to work. It has connected by the time this returns."""
-        handset = self.plug_in(b"you-%02d" % self._people, self._people, name)
+        handset = self.plug_in(b"you-%02d" % self._people, self._people, name, oled=True)
         self._people += 1
         self._wait_for(lambda view: any(spare.id == handset.id for spare in view.spares), 600)
         return handset

@@ -5,6 +5,8 @@ from random import Random
 from weakref import WeakKeyDictionary
 
 from kemps.api.seat import Panel
+from kemps.display import glass
+from kemps.display.own_pages import own_pages
 from kemps.handsets.connection import Connection
 from kemps.handsets.switchboard import Switchboard, simulated_id
 from kemps.sim.link_model import (
@@ -33,6 +35,11 @@ Carry = Callable[[bytes], Iterable[bytes]]
 _adapters: WeakKeyDictionary[Switchboard, AdapterModel] = WeakKeyDictionary()  # one for each hub
 
 
+def _packets(frame: bytes) -> int:
+    """On a radio that keeps to Bluetooth 4.0's 27 bytes, of which a frame's headers take 7."""
+    return -(-(len(frame) + 7) // 27)
+
+
 def _intact(frame: bytes) -> Iterable[bytes]:
     return (frame,)
 
@@ -52,11 +59,16 @@ class VirtualHandset:
         crystal: Crystal | None = None,
         paired: bool = True,
         keyless: bool = False,
+        oled: bool = False,
         radio: LinkModel | None = None,
         seal: int = 0,
         scheduler: Scheduler | None = None,
     ) -> None:
-        """`radio` is the model inside `link`. `seal` is from reading the clock to sending."""
+        """`radio` is the model inside `link`. `seal` is from reading the clock to sending.
+
+        Without an `oled` it shows four characters, which is all that a bot needs.
+        """
+        self.oled = oled
         self.radio = radio
         self.seal = seal
         self._reconnects_in = RECONNECTS_IN if radio else _REOPENS_IN
@@ -68,7 +80,7 @@ class VirtualHandset:
             handset_id, name, None if keyless else rng.randbytes(KEY_SIZE)
         )
         self.longest_frame = SHORT_FRAME if radio else LONGEST_FRAME
-        self.panel = Panel("", bytes(4), False, False, False)
+        self.panel = Panel("", bytes(4), False, False, False, [])
         self.on_change: Callable[[Panel], None] = lambda panel: None
         # What is delivered in place of a frame: interference may lose some, or add some.
         self.carry_up: Carry = _intact
@@ -89,7 +101,10 @@ class VirtualHandset:
 
     def power_on(self) -> None:
         self.powered = True
-        self.logic = Handset(self.credentials, self._rng.randbytes)
+        self.logic = Handset(
+            self.credentials, self._rng.randbytes, 0, own_pages() if self.oled else None
+        )
+        self.logic.takes_pages = self.oled
         self._session: Session = self.logic.radio if self.kind.on_the_air else self.logic.cable
         self.connect()
 
@@ -176,7 +191,8 @@ class VirtualHandset:
 
     def _to_handset(self, frame: bytes) -> None:
         for carried in self.carry_down(frame):
-            arrival = self.link.to_handset(self._scheduler.now)
+            for _ in range(_packets(carried) if self.radio else 1):
+                arrival = self.link.to_handset(self._scheduler.now)
             self._scheduler.at(arrival, self._arrive, self.connection, carried)
 
     def _arrive(self, connection: Connection | None, frame: bytes) -> None:
@@ -213,9 +229,11 @@ class VirtualHandset:
 
         face, haptics = logic.face, logic.haptics
         shown = (face.text, face.leds, face.blink, haptics.cue, haptics.motor)
-        if shown != self._shown:
+        page = face.page if self.oled else ()
+        if shown != self._shown or page is not self.panel.page:
             self._shown = shown
-            self.panel = Panel(face.text.decode("latin-1"), *shown[1:])
+            text = face.text.decode("latin-1")
+            self.panel = Panel(text, *shown[1:], glass.lines(page) if self.oled else [text], page)
             self.on_change(self.panel)
 
 
@@ -226,10 +244,12 @@ def plug_in(
     handset_id: bytes,
     seat: int,
     name: str = "",
+    *,
+    oled: bool = False,
 ) -> VirtualHandset:
     """On an ideal link, or on the radio link that a profile gives that seat."""
     if profile is None:
-        return VirtualHandset(switchboard, handset_id, rng, name=name)
+        return VirtualHandset(switchboard, handset_id, rng, name=name, oled=oled)
     if switchboard not in _adapters:
         _adapters[switchboard] = AdapterModel(profile, rng)
     link = LinkModel(profile, seat, rng, _adapters[switchboard])
@@ -238,6 +258,7 @@ def plug_in(
         handset_id,
         rng,
         name=name,
+        oled=oled,
         kind=BLE,
         link=link,
         crystal=Crystal(rng, profile.drift_ppm),

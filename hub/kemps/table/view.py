@@ -52,6 +52,7 @@ class Viewer:
         menus: tuple[OpenMenu, ...] = (),
         pause: PauseView | None = None,
         notices: Mapping[str, str] = {},
+        pairing: tuple[str, ...] = (),
     ) -> TableView:
         evening = self._evening
         letters = history.game.letters if history else [0] * evening.rules.teams
@@ -74,6 +75,7 @@ class Viewer:
             ),
             menus=menus,
             pause=pause,
+            pairing=pairing,
             **self._kept,
         )
 

@@ -23,7 +23,7 @@ View = namedtuple("View", ("serial", "ack", "flags", "beat_ms", "text", "leds", 
 # "Beat at `at`, and every `period` after it."
 Aim = namedtuple("Aim", ("serial", "at", "period", "scout", "spread"))
 # Which items of the page stay, and then the new ones. These two end in `data`, of any length.
-Page = namedtuple("Page", ("keep", "unveil_at", "data"))
+Draw = namedtuple("Draw", ("keep", "unveil_at", "data"))
 More = namedtuple("More", ("data",))
 
 # Sealed, to the hub. `now` and `presses` say: "there are no more than these presses before now".
@@ -37,7 +37,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     Handshake = Hello | Identity | Proof | Here | Invite | Commit | HalfKey | Agree
-    FromHub = View | Aim | Page | More
+    FromHub = View | Aim | Draw | More
     Message = Handshake | FromHub | Beat | Press | Info | Name
     Kinds = dict[int, tuple[Callable[..., Message], str]]
 
@@ -72,14 +72,14 @@ HANDSHAKE: "Kinds" = {
 SEALED: "Kinds" = {
     0x10: (View, "<BBBBB4s4sB"),
     0x11: (Aim, "<BBIIHH"),
-    0x12: (Page, "<BHI"),
+    0x12: (Draw, "<BHI"),
     0x13: (More, "<B"),
     0x20: (Beat, "<BIBBBIBB"),
     0x21: (Press, "<BIBBIBH"),
     0x22: (Info, "<BIBBBBB"),
     0x23: (Name, "<B13s"),
 }
-_WITH_DATA = (Page, More)
+_WITH_DATA = (Draw, More)
 _LAYOUTS = {
     message_type: (kind, layout)
     for kinds in (HANDSHAKE, SEALED)

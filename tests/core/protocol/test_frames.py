@@ -113,7 +113,7 @@ def test_the_worked_example_in_the_docs_is_what_goes_on_the_wire():
     view = messages.View(1, 0, messages.IN_HAND, 20, b"88K3", bytes([1, 0, 0, 0]), 0)
     press = messages.Press(1_000_500, 1, 0, 1_000_000, 10, 1 << 10)
     words = page.item(0, 24, 128, page.TEXT, "Hej Åsa")
-    first, more = messages.Page(0, 1_200_000, words[:7]), messages.More(words[7:])
+    first, more = messages.Draw(0, 1_200_000, words[:7]), messages.More(words[7:])
     hub_public, public = (x25519(bytes([byte]) * 32, X25519_BASE) for byte in (0x33, 0x44))
     secret = x25519(b"\x33" * 32, public)
     new_key, code = pairing.key_and_code(secret, ID, hub_public, public)
@@ -129,8 +129,8 @@ def test_the_worked_example_in_the_docs_is_what_goes_on_the_wire():
         "View sealed": hub.seal(messages.encode(view)),
         "Press": messages.encode(press),
         "Press sealed": handset.seal(messages.encode(press)),
-        "Page": messages.encode(first),
-        "Page sealed": hub.seal(messages.encode(first)),
+        "Draw": messages.encode(first),
+        "Draw sealed": hub.seal(messages.encode(first)),
         "More": messages.encode(more),
         "More sealed": hub.seal(messages.encode(more)),
         "hub public": hub_public,

@@ -5,6 +5,7 @@ const NAMES = ["Ada", "Bo", "Cy", "Di"];
 /** @type {Omit<api.ViewIn<"duel">, keyof api.DuelView>} */
 const TABLE = {
   version: 1,
+  pairing: [],
   settings: {
     rules: "classic",
     players: 4,

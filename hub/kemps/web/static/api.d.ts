@@ -485,6 +485,7 @@ export type TableView = SceneView & {
   readonly pause: PauseView | null;
   readonly notices: Readonly<Record<string, string>>;
   readonly notice_parts: Readonly<Record<string, ReadonlyArray<Part>>>;
+  readonly pairing: ReadonlyArray<string>;
   readonly events: ReadonlyArray<Event>;
   readonly version: 1;
 };
@@ -591,7 +592,7 @@ export type RuleChanged = {
 
 export type Flash = Queued | Denied | Missed | PartnersHand | TeamGesture | Suggested | TeamPattern | RuleChanged;
 
-export type ChoiceKind = "setting" | "value" | "motion" | "duel" | "finish" | "grow" | "team_up" | "add_guest" | "pace" | "take_over" | "skip" | "go_home" | "who" | "guest" | "new_name" | "rename" | "not_me" | "letter" | "erase" | "alphabet" | "done";
+export type ChoiceKind = "setting" | "value" | "motion" | "duel" | "finish" | "grow" | "team_up" | "add_guest" | "admit" | "pace" | "take_over" | "skip" | "go_home" | "who" | "guest" | "new_name" | "rename" | "not_me" | "letter" | "erase" | "alphabet" | "done";
 
 export type MenuTitle = "lobby" | "pause" | "me" | "setting" | "confirm" | "who" | "add_guest" | "spell";
 
@@ -748,7 +749,13 @@ export type ChooseWay = {
   readonly do: "way";
 };
 
-export type Command = Proceed | PausePlay | ResumePlay | EndGame | UpholdTableTalk | GiveSeat | ChangeSetting | StartDuel | MoveSeat | Unseat | ToggleDealer | Rename | AddGuest | RemoveGuest | ForgetRegular | SetPace | StandUp | MoveOn | AcceptOffer | EndEvening | ChooseWay;
+export type AnswerPairing = {
+  readonly code: string;
+  readonly admit?: boolean;
+  readonly do: "pair";
+};
+
+export type Command = Proceed | PausePlay | ResumePlay | EndGame | UpholdTableTalk | GiveSeat | ChangeSetting | StartDuel | MoveSeat | Unseat | ToggleDealer | Rename | AddGuest | RemoveGuest | ForgetRegular | SetPace | StandUp | MoveOn | AcceptOffer | EndEvening | ChooseWay | AnswerPairing;
 
 export type Network = {
   readonly address: string;
@@ -828,6 +835,8 @@ export type PanelMessage = {
   readonly cue: boolean;
   readonly motor: boolean;
   readonly seat: SeatView;
+  readonly lines: ReadonlyArray<string>;
+  readonly pixels: string;
   readonly type: "panel";
 };
 

@@ -15,7 +15,7 @@ import { HAND_BUTTONS, ROW_BUTTONS } from "./buttons.js";
 
 /**
  * The display, LEDs and motor, which are only drawn, and in `seat` what they mean.
- * @typedef {Omit<api.PanelMessage, "type">} Panel
+ * @typedef {Omit<api.PanelMessage, "type" | "lines" | "pixels"> & Partial<api.PanelMessage>} Panel
  */
 
 /**
@@ -91,10 +91,14 @@ export function handset({ view, place, panel }, fingers, pointAt, keyFor) {
     ".holder",
     h(
       ".handset",
-      { class: panel.motor && "buzzing", role: "group", "aria-label": t("handset") },
+      {
+        class: [panel.motor && "buzzing", panel.pixels && "with-oled"],
+        role: "group",
+        "aria-label": t("handset"),
+      },
       key("stop"),
       key("kemps"),
-      display(panel),
+      panel.pixels ? oled(panel) : display(panel),
       h(
         ".leds",
         panel.leds.map((colour, slot) => led(colour, slotSymbol(panel.seat, slot))),
@@ -188,7 +192,27 @@ export function slotSymbol({ slots, flashes }, slot) {
   return SLOT_SYMBOLS[slots[slot] ?? "plain"];
 }
 
-// The display: four 14-segment characters, with the firmware's glyphs (a test holds them together)
+// The OLED, pixel for pixel
+
+const OLED_WIDTH = 128;
+
+/** @param {Panel} panel */
+function oled({ text, lines = [], pixels = "", cue }) {
+  const bytes = [...atob(pixels)].map((byte) => byte.charCodeAt(0).toString(2).padStart(8, "0"));
+  const rows = bytes.join("").match(new RegExp(`.{${OLED_WIDTH}}`, "g")) ?? [];
+  const runs = rows.flatMap((row, y) =>
+    [...row.matchAll(/1+/g)].map(
+      ({ 0: { length }, index }) => `M${index} ${y}h${length}v1h-${length}z`,
+    ),
+  );
+  return h(
+    ".display.oled",
+    { class: cue && "cue", role: "img", "aria-label": lines.join(". ") || "–", "data-text": text },
+    h("svg", { viewBox: `0 0 ${OLED_WIDTH} ${rows.length}` }, h("path", { d: runs.join("") })),
+  );
+}
+
+// A phone's display: four 14-segment characters, with the firmware's glyphs (a test holds them together)
 
 /** @type {Record<string, string>} */
 const SEGMENTS = {

@@ -70,7 +70,7 @@ function scene(view, app) {
 export function frame(view, app) {
   const { top, main, footer } = scene(view, app);
   // A notice covers nothing. It takes the footer's place, or in the lobby the pitch's.
-  const trouble = view.scene !== "lobby" && notice(view, app.news);
+  const trouble = view.scene !== "lobby" && notice(view, app);
   const [menu, below] = [openMenu(view, app.handsetId), pauseFooter(view, app) || footer];
   return h(
     ".screen",

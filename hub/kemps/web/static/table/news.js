@@ -2,6 +2,7 @@
 // notices that tell the host of trouble.
 
 /** @import { Child } from "../lib/dom.js" */
+/** @import { App } from "./frame.js" */
 /** @import { Content } from "./dialog.js" */
 import { icon } from "../art/icons.js";
 import { h } from "../lib/dom.js";
@@ -98,10 +99,11 @@ export class News {
 
 /**
  * The newest. It shows for a while, and then waits behind a button in the toolbar.
- * @param {api.TableView} view @param {News} news
+ * @param {api.TableView} view @param {App} app
  */
-export function notice(view, news) {
+export function notice(view, { news, controls }) {
   const refusal = news.latest("refused");
+  if (view.pairing.length > 0 && !refusal) return knocking(view.pairing[0], controls);
   const trouble = news.latest("notice", ({ code }) => code in view.notices);
   const item = refusal || trouble;
   const pairing = view.scene === "lobby" && "pairing" in view.notices;
@@ -121,6 +123,26 @@ export function notice(view, news) {
   );
 }
 
+/** Stays until it is answered. @param {string} code @param {App["controls"]} controls */
+function knocking(code, controls) {
+  /** @param {boolean} admit */
+  const answer = (admit) => ({ onclick: () => controls.send({ do: "pair", code, admit }) });
+  return h(
+    ".notice",
+    { role: "status" },
+    h("strong.pairing-code", code),
+    h("p.fit", rich("notice.pairing.code")),
+    controls.allowed && [
+      h("button.button.primary", answer(true), t("notice.pairing.admit")),
+      h(
+        "button.tool",
+        { ...answer(false), "aria-label": t("notice.pairing.refuse") },
+        icon("cross"),
+      ),
+    ],
+  );
+}
+
 /** @type {Content} */
 export const allNotices = (view) => ({
   title: t("notices"),
@@ -129,7 +151,7 @@ export const allNotices = (view) => ({
 
 /** @param {api.TableView} view @param {string} code */
 function wording(view, code) {
-  if (code === "pairing") return rich("notice.pairing");
+  if (code === "pairing") return fromHub(view.notice_parts[code]);
   const title = hasMessage(`notice.${code}`) ? `notice.${code}` : "notice.other";
   return titled(title, view.notice_parts[code]);
 }

@@ -18,7 +18,7 @@ import { bigCount, hostButton, legend, seatPicture } from "../parts.js";
 export function lobby(view, app) {
   const seated = view.seats.some(({ player }) => player);
   return {
-    top: notice(view, app.news) || advice(view, app) || h("p.pitch.fit", t("pitch")),
+    top: notice(view, app) || advice(view, app) || h("p.pitch.fit", t("pitch")),
     main: h(
       ".lobby",
       h(

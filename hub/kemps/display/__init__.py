@@ -1,0 +1,1 @@
+"""What the handset's OLED shows: its fonts, its words, and a page for each private view."""

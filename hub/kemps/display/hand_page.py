@@ -1,0 +1,117 @@
+"""The page of a hand in play: the row, a line of news, and the cards.
+
+Its glow must give nothing away, so it never reads `signal`, and no word depends on the cards held.
+"""
+
+from collections.abc import Iterator
+
+from kemps.api import seat
+from kemps.api.view import HandView, TableView, TutorialView
+from kemps.display import drawings
+from kemps.display.fonts import CARD_WIDTH, ROW_WIDTH
+from kemps.display.layout import Items, box, fits
+from kemps.display.words import Words
+from kemps_core.cards import HAND_SIZE
+from kemps_core.protocol.page import CARD, COLUMN, INVERSE, ROW, VEILED, WIDTH, item
+
+_NEWS_Y, _CARDS_Y = 14, 27
+_FINGER_WIDTH = (COLUMN - ROW_WIDTH) // 2
+_TIPS = ("swap", "ready", "signal", "kemps", "stop")
+
+
+def hand_page(own: seat.SeatView, table: TableView, number: int | None, say: Words) -> Items:
+    """`number` is the holder's seat."""
+    play = table.scene.play if isinstance(table.scene, TutorialView) else table.scene
+    assert isinstance(play, HandView)
+    shown = [flash.ranks for flash in own.flashes if isinstance(flash, seat.PartnersHand)]
+    armed = None if shown else own.armed
+    cards = (
+        item(_left(slot, CARD_WIDTH), _CARDS_Y, CARD_WIDTH, CARD | INVERSE * (slot == armed), rank)
+        for slot, rank in enumerate(shown[-1] if shown else own.hand or "")
+    )
+    news = _news(own, say)
+    words = news or _advice(own, table, play, number, say)
+    stands_out = news and seat.Denied("holds_set") not in own.flashes
+    return (*cards, *_row(own, play), box(words, 0, _NEWS_Y, WIDTH, INVERSE if stands_out else 0))
+
+
+def _left(slot: int, width: int) -> int:
+    return COLUMN * slot + (COLUMN - width) // 2
+
+
+def _row(own: seat.SeatView, play: HandView) -> Iterator[bytes]:
+    for slot, laid in enumerate(play.row):
+        # The suit is not drawn, but it makes a card of the same rank a new item, veiled like any.
+        text = laid.card[0] + laid.card[1:].lower() if laid.card else drawings.FACE_DOWN
+        yield item(_left(slot, ROW_WIDTH), 0, ROW_WIDTH, ROW | VEILED, text)
+        to_me = own.slots[slot] if slot < len(own.slots) else "plain"
+        finger = {"touched": drawings.MINE, "passed": drawings.PASSED}.get(to_me)
+        if finger or laid.touched_by:
+            yield item(COLUMN * slot, 0, _FINGER_WIDTH, ROW, finger or drawings.THEIRS)
+
+
+def _news(own: seat.SeatView, say: Words) -> str | None:
+    """What the latest press did."""
+    for flash in reversed(own.flashes):
+        match flash:
+            case seat.Missed() if "touched" in own.slots:
+                continue  # they have reached for another since
+            case seat.Missed(by=str(by), margin_ms=margin):
+                name = say.name(by)
+                if margin is not None and margin >= 1:
+                    ms = round(margin)
+                    return _first_fit(
+                        say("beaten.by", name=name, ms=ms), say("beaten.ms", name=name, ms=ms)
+                    )
+                return _first_fit(say("beaten", name=name), say("missed.beaten"))
+            case seat.Missed(beaten=beaten):
+                return say("missed.beaten" if beaten else "missed")
+            case seat.Denied(why) if why != "unused":  # which passes too soon to be read
+                return say(f"denied.{why}")
+            case seat.PartnersHand():
+                name = say.name(own.partner or "")
+                return _first_fit(say("partners_hand", name=name), say("partners_hand.short"))
+            case seat.TeamGesture(gesture):
+                return say("gesture.short", gesture=say.screens(f"suggestion.{gesture}"))
+    return None
+
+
+def _advice(
+    own: seat.SeatView, table: TableView, play: HandView, number: int | None, say: Words
+) -> str:
+    if table.pause:
+        return say("get_set")
+    if play.halted_by:
+        return say("halted")
+    if "touched" in own.slots:
+        return say("give")
+    if own.armed is not None:
+        return say("armed")
+    if isinstance(table.scene, TutorialView):
+        return say("try.done" if number in table.scene.done else f"try.{table.scene.step}")
+    if play.waiting_for_go and number == table.dealer and table.guest_dealer is None:
+        return say("deal.go")
+    if play.phase == "closed":
+        return say("closed")
+    if play.head_start:
+        return say("head_start" if number in play.head_start else "hold_back")
+    if own.may_sweep:
+        return say("deal.sweep")
+    if number in play.ready:
+        return say("row.done")
+    if play.phase == "last_call":
+        return say("last_call")
+    if table.waiting and number in table.waiting.seats:
+        return say("waited_for")
+    return _tip(table, play, winks=table.settings.signals == "gesture" and not own.gesture, say=say)
+
+
+def _tip(table: TableView, play: HandView, *, winks: bool, say: Words) -> str:
+    """Each row brings the next."""
+    swept = (52 - HAND_SIZE * (len(table.seats) + 1) - play.stock) // HAND_SIZE
+    tip = _TIPS[swept % len(_TIPS)]
+    return say(f"tip.{tip}.wink" if winks and tip in ("signal", "kemps") else f"tip.{tip}")
+
+
+def _first_fit(*texts: str) -> str:
+    return next(filter(fits, texts), texts[-1])

@@ -1,0 +1,139 @@
+"""A seat's private view, as a page of words."""
+
+from kemps.api import seat
+from kemps.api.view import GameOverView, HandView, TableView, TutorialView
+from kemps.display.hand_page import hand_page
+from kemps.display.layout import LINE, Items, button_labels, large, sentence, shortened, title
+from kemps.display.menu_page import menu_page
+from kemps.display.words import Words
+from kemps_core.rules import TEAM_NAMES, WORD
+
+
+def page_of(own: seat.SeatView, table: TableView, handset: str) -> Items:
+    say = Words(own.language, {guest.name: guest.face for guest in table.guests})
+    place = table.place_of(handset)
+    number = place.seat if place else None
+    in_play = isinstance(table.scene, HandView | TutorialView)
+    if own.prompt == seat.Plain("play") and in_play:
+        return hand_page(own, table, number, say)
+    heading = say.with_face(own.holder.name, own.holder.face) if own.holder else "Kemps"
+    if news := _news(own, say):
+        return (title(heading), *sentence(news))
+    if own.menu and own.menu.cursor is not None:
+        return menu_page(own.menu, table, say)
+    labels = button_labels(_labels(own, say))
+    knocking = own.menu and any(choice.kind == "admit" for choice in own.menu.items)
+    figure, words = ("", say("knocking")) if knocking else _prompt(own, table, number, say)
+    if figure:
+        below = sentence(words, 3, 1 if labels else 2)
+        return (title(heading), large(figure, LINE), *below, *labels)
+    return (title(heading), *sentence(words, 1, 3 if labels else 4), *labels)
+
+
+def _news(own: seat.SeatView, say: Words) -> str | None:
+    """A stray press, or a change of rules, does not cover a menu."""
+    in_a_menu = own.menu and own.menu.cursor is not None
+    for flash in reversed(own.flashes):
+        match flash:
+            case seat.Denied("void" | "late" | "full" as why):
+                return say(f"denied.{why}")
+            case seat.TeamPattern(pattern):
+                return say("pattern", pattern=say(f"pattern.{pattern}"))
+            case seat.Suggested(gesture) | seat.TeamGesture(gesture):
+                return say(flash.type, gesture=say.screens(f"suggestion.{gesture}"))
+            case seat.RuleChanged(by, setting, value) if not in_a_menu:
+                name = say("host") if by is None else say.name(by)
+                rule, chosen = say.setting(setting), say.value(setting, value)
+                return say("rule_changed", name=name, rule=rule, value=chosen)
+    return None
+
+
+def _labels(own: seat.SeatView, say: Words) -> list[str]:
+    if not own.menu:
+        return []
+    if own.menu.title != "lobby":
+        return ["", say("key.menu")]
+    me = say("key.me" if own.holder and own.holder.named else "key.name")
+    on_offer = any(choice.kind in ("grow", "team_up") for choice in own.menu.items)
+    game = "" if on_offer else say("key.game")
+    return [me, say("key.rules"), game, say("key.signal") if own.prompt.type == "lobby" else ""]
+
+
+def _prompt(
+    own: seat.SeatView, table: TableView, number: int | None, say: Words
+) -> tuple[str, str]:
+    """A large figure, if it has one, and what to do now."""
+    match own.prompt:
+        case seat.InLobby(_, team, ready):
+            if table.countdown:
+                return "", say("starting")
+            partner = say.name(own.partner) if own.partner else say("a_bot")
+            where = say("lobby", seat=number, team=team, partner=partner)
+            return "", f"{where}\n{say('waiting' if ready else 'lobby.ready')}"
+        case seat.Reacted(ms, quickest):
+            return str(ms), say("reacted.quickest" if quickest else "reacted")
+        case seat.NameTeam(teams):
+            keys = (
+                f"R{TEAM_NAMES.index(team) + 1}: {_members(table, team, say)}" for team in teams
+            )
+            return "", "\n".join([say("name_team"), *map(shortened, keys)])
+        case seat.Scored(letters, ready):
+            return WORD[:letters].ljust(len(WORD), "-"), say("waiting" if ready else "scored")
+        case seat.Finished() as prompt:
+            return "", _after_a_game(own, prompt, table, number, say)
+        case seat.HandOver(to, ready, face):
+            handing = say("hand_over", name=say.with_face(to, face))
+            then = say("waiting") if ready else _chair(own, number, "hand_over", say)
+            return "", f"{handing}\n{then}"
+        case seat.Placed(place, ready):
+            return str(place), say("waiting" if ready else "placed")
+        case seat.Plain("join" | "wait"):
+            return "", _unseated(own, table, say)
+        case seat.Plain("up_next"):
+            return "", f"{say('up_next')}\n{_chair(own, number, 'up_next', say)}"
+        case seat.Plain("deal"):
+            opens = isinstance(table.scene, HandView) and table.scene.waiting_for_go
+            return "", f"{say('deal')}\n{say('deal.go' if opens else 'deal.sweep')}"
+        case seat.Plain("duel" | "false_start" as word):
+            return "", say(word)
+        case seat.Plain("paused") | seat.Voting():
+            missing = table.pause.missing if table.pause else ()
+            names = [player.name for n in missing if (player := table.seats[n - 1].player)]
+            return "", say("paused.for", name=say.name(names[0])) if names else say("paused")
+    return "", say("look")
+
+
+def _after_a_game(
+    own: seat.SeatView, prompt: seat.Finished, table: TableView, number: int | None, say: Words
+) -> str:
+    if number is None:
+        return f"{say('up_next')}\n{say('waiting')}"
+    result = say("won" if prompt.won else "lost")
+    if isinstance(table.scene, GameOverView) and not table.scene.listening:
+        return result
+    if prompt.ready:
+        return f"{result}\n{say('waiting')}"
+    return f"{result}\n{_chair(own, number, 'again', say)}"
+
+
+def _chair(own: seat.SeatView, number: int | None, key: str, say: Words) -> str:
+    moves = own.next_seat not in (None, number)
+    return say("chair", seat=own.next_seat) if moves else say(f"{key}.ready")
+
+
+def _unseated(own: seat.SeatView, table: TableView, say: Words) -> str:
+    if own.place_in_line:
+        games = own.games_to_wait
+        when = (
+            "" if games is None else say("plays.next" if games == 1 else "plays.later", games=games)
+        )
+        return f"{say('in_line', place=own.place_in_line)}\n{when}".strip()
+    if own.prompt.type == "wait":
+        return say("no_seat")
+    free = any(not place.player or place.player.bot for place in table.seats)
+    return say("sit" if free else "queue")
+
+
+def _members(table: TableView, team: str, say: Words) -> str:
+    players = (place.player for place in table.seats if place.team == team)
+    return ", ".join(say.name(player.name) for player in players if player)
