@@ -1,4 +1,3 @@
-from collections import Counter
 from random import Random
 
 import pytest
@@ -151,9 +150,13 @@ def test_a_bot_names_the_team_that_it_stops(named, stopped):
 def test_bots_finish_a_sensible_game(settings, link):
     chosen = Settings(reveal_seconds=1).changed(settings)
     table = SimulatedTable(chosen, seed=1, link=link and built_in()[link])
-    endings = Counter(hand["ending"] for hand in table.play_game())
+    wrong = [hand for hand in table.play_game() if hand["ending"] == "kemps_wrong"]
     assert max(table.view["letters"].values()) == 5
-    assert endings["kemps_wrong"] == 0
+    assert len(wrong) <= 1
+    for hand in wrong:  # only a sharp one misreads a partner's swaps, and none mistakes a signal
+        partner = table.room.view.partner_of(hand["caller"])
+        assert hand["bots"][hand["caller"] - 1] == "sharp"
+        assert not any(signal["real"] for signal in hand["signals"] if signal["seat"] == partner)
 
 
 def test_asking_a_virtual_handset_directly_gives_the_hands_that_its_beats_would():

@@ -2,6 +2,7 @@
 
 import json
 
+from kemps.api.settings import Settings
 from kemps.bots import Sight
 from kemps.records.writer import RecordFile
 from kemps.sim.table import SimulatedTable
@@ -212,7 +213,7 @@ def test_what_a_bot_is_given():
         def choose(self, sight):
             sights.append(sight)
 
-    table = SimulatedTable(seed=1, bots={2: Spy})
+    table = SimulatedTable(Settings(tutorial=False, screen_lag_ms=40), seed=1, bots={2: Spy})
     table.host("proceed")
     table.run_until(lambda view: sights and sights[-1].free_cards)
     fields = ("seat", "partner", "hand", "view", "events", "signalled", "partner_hand")

@@ -8,7 +8,7 @@ from tests.support.screen import Screen
 from tests.support.waiting import until
 
 NAMES = ("Ann", "Bob", "Cat", "Dan")
-REACTION = 0.26  # a press any sooner after a change would mean what was there before
+REACTION = 0.34  # a press any sooner after a change would mean what was there before
 
 _SETTINGS = "tutorial = false\nreveal_seconds = 1\nsweep_seconds = 60\n"
 _RANKS = re.compile("[A2-9TJQK]{4}")

@@ -12,6 +12,7 @@ from kemps.timing.link_kinds import VIRTUAL
 from kemps_core.cards import parse_deck
 from kemps_core.protocol import buttons, face
 
+SCREEN_LAG_MS = 40  # the tests time their presses by it
 PHONE = replace(VIRTUAL, name="phone", in_a_browser=True)
 
 # Seat 1 needs the row's first card for four eights.
@@ -34,7 +35,7 @@ class Seated(SimulatedTable):
         **settings,
     ):
         self.entries, self.all_handsets = [], []
-        chosen = Settings(tutorial=False).changed(settings)
+        chosen = Settings(tutorial=False, screen_lag_ms=SCREEN_LAG_MS).changed(settings)
         super().__init__(
             chosen,
             seed=seed,

@@ -1,5 +1,6 @@
 import pytest
 
+from kemps.api.settings import Settings
 from tests.support.seated import EIGHTS, Seated
 
 UNTOUCHED = [[], [], [], []]
@@ -87,6 +88,17 @@ def test_a_press_before_the_new_card_could_be_seen_does_not_take_it(table):
     table.press(4, "r1", after=0.195)
     table.run(0.3)
     assert (table.touches[0], table.leds(2)[0]) == ([4], "red")
+
+
+@pytest.mark.parametrize(("after", "touched_by"), [(0.265, []), (0.275, [2])])
+def test_by_default_a_card_is_not_taken_unseen_on_a_television(after, touched_by):
+    """It shows the card 120 ms late, and nobody reacts within 150 ms."""
+    table = Seated(screen_lag_ms=Settings().screen_lag_ms).start()
+    table.tap(1, "h4")
+    table.press(1, "r1")
+    table.press(2, "r1", after=after)
+    table.run(0.4)
+    assert table.touches[0] == touched_by
 
 
 def test_the_screens_lag_is_allowed_for():

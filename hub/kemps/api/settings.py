@@ -44,7 +44,7 @@ class Settings:
     bots: str = "regular"  # one level, or a level for each team with commas between
     tutorial: bool = True
     language: str = "en"
-    screen_lag_ms: int = 40
+    screen_lag_ms: int = 120  # a television's: too little lets a press take a card unseen
     sweep_seconds: int = 8
     reveal_seconds: int = 12
     rotation: str = "winners_stay"
