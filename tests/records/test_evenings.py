@@ -306,6 +306,7 @@ def test_a_party_syncs_its_record_after_each_hand_and_off_the_loop(path, monkeyp
     [
         (WayIn(True, "den.local"), {}, "http://den.local:"),
         (WayIn(public_url="https://den.example/kemps/"), {}, "https://den.example/kemps/join?"),
+        (WayIn(public_url="https://den.example/"), {"lan": True}, "https://den.example/join?"),
         (WayIn(True, "den.local"), {"address": "hall.local"}, "http://hall.local:"),
     ],
 )
@@ -317,7 +318,9 @@ def test_phones_reach_a_resumed_evening_as_they_did_before(path, was, flags, joi
     async def play():
         record, ready = RecordFile(path), asyncio.get_running_loop().create_future()
         saved = record.last_evening.saved()
-        plan = party.Plan(Settings(), record, saved, Reach(0, bool(flags), **flags), physical=False)
+        plan = party.Plan(
+            Settings(), record, saved, Reach(0, **{"lan": bool(flags)} | flags), physical=False
+        )
         running = asyncio.create_task(party.run(plan, ready.set_result, print))
         await asyncio.wait([ready, running], return_when=asyncio.FIRST_COMPLETED)
         running.cancel()

@@ -55,10 +55,8 @@ def remember(changes: Mapping[str, object]) -> None:
     with folders.updating(path := remembered_path()):
         settings, damage = load_remembered()
         fields = {"version": VERSION, **settings.changed(changes).to_dict()}
-        if damage:
-            folders.set_aside(path)
         lines = [f"{key} = {json.dumps(value)}\n" for key, value in fields.items()]
-        folders.write_private(path, "".join(lines))
+        folders.write_private(path, "".join(lines), keep_the_old=bool(damage))
 
 
 def _salvage(path: Path) -> Settings:

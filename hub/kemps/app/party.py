@@ -5,7 +5,7 @@ import signal
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
 
@@ -111,11 +111,13 @@ def _regulars(notices: Notices) -> list[Regular] | None:
 
 
 def _reach(plan: Plan) -> Reach:
-    """As the flags say, or else as it was for the evening that is resumed."""
-    saved = plan.resumed.arranged if plan.resumed else None
-    if plan.reach.phones or not saved:
-        return plan.reach
-    return Reach.from_flags(plan.reach.port, saved.lan, saved.address, saved.public_url)
+    """As it was for the evening that is resumed, and as the flags add to that or replace it."""
+    flags, saved = plan.reach, plan.resumed.arranged if plan.resumed else None
+    if not saved:
+        return flags
+    if flags.address or flags.public_url:
+        return replace(flags, lan=flags.lan or saved.lan)
+    return Reach.from_flags(flags.port, flags.lan or saved.lan, saved.address, saved.public_url)
 
 
 def _set_the_table(room: Room, plan: Plan, reach: Reach, first_player: str | None) -> None:

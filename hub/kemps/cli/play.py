@@ -98,7 +98,7 @@ def play(
         plan = Plan(
             settings, file, resumed, reach, physical=True, devices=device or (), adapter=adapter
         )
-        start_party(replace(plan, bot_files=bot_files, new_clock=new_clock), no_browser)
+        start_party(_with_its_bots(replace(plan, new_clock=new_clock), bot_files), no_browser)
 
 
 @contextmanager
@@ -166,7 +166,7 @@ def sim(
         plan = Plan(
             settings, file, resumed, reach, physical=False, link=profile, seed=seed, watch=watch
         )
-        start_party(replace(plan, bot_files=bot_files), no_browser)
+        start_party(_with_its_bots(plan, bot_files), no_browser)
 
 
 def _profile(name: str | None) -> "Profile | None":
@@ -261,15 +261,36 @@ def choose_settings(base: "Settings", file: Path | None, **flags: object) -> "Se
 def open_record(
     path: Path | None, resume: bool
 ) -> Iterator[tuple["RecordFile", "SavedEvening | None"]]:
-    from kemps.records.reader import all_records
+    from kemps.records.reader import latest_record
     from kemps.records.writer import new_record_path, sole_writer
 
-    with sole_writer(path or (all_records()[-1] if resume else new_record_path())) as record:
-        if resume and not record.last_evening:
+    if resume and not path:
+        path = latest_record(lambda record: not all(each.is_empty for each in record.evenings))
+    with sole_writer(path or new_record_path(), resume=resume) as record:
+        if resume and not (record.last_evening or record.damage):
             raise UserError(
                 f"{record.path} holds no game to resume. Check it, or leave out --resume."
             )
         yield record, record.last_evening.saved() if resume and record.last_evening else None
+
+
+def _with_its_bots(plan: "Plan", named: "Sequence[BotFile | None]") -> "Plan":
+    """Those that `--bots` names, or else those that a resumed evening had."""
+    from kemps.app.bot_memory import recall_bots, remember_bots
+    from kemps.bots.files import BotFile, find_bot
+
+    def find_again(typed: str | None) -> BotFile | None:
+        try:
+            found = find_bot(typed) if typed else None
+        except UserError as error:
+            warn(f"A built-in bot plays instead. {error}")
+            return None
+        return found if isinstance(found, BotFile) else None
+
+    if plan.resumed and not named:
+        return replace(plan, bot_files=[*map(find_again, recall_bots(plan.record.path))])
+    remember_bots(plan.record.path, named)
+    return replace(plan, bot_files=named)
 
 
 def start_party(plan: "Plan", no_browser: bool) -> None:

@@ -27,13 +27,13 @@ def replay(
     """Tell a recorded game hand by hand. A hand that is still being played is left out."""
     from kemps.api.codec import encode
     from kemps.records.narrate import narrate, summary
-    from kemps.records.reader import Record, latest_with_a_game
+    from kemps.records.reader import Record, latest_record
 
     if screen and as_json:
         raise UserError("--screen and --json are two ways to tell a game. Choose one.")
     if not screen and (port is not None or no_browser):
         raise UserError("--port and --no-browser are for the screen. Add --screen.")
-    record = Record(file) if file else latest_with_a_game()
+    record = Record(file or latest_record(lambda record: record.games))
     path, (games, damage) = record.path, _replayed(record, game)
 
     if screen:
@@ -78,10 +78,10 @@ def stats(
 
     from kemps.api.codec import encode
     from kemps.records.narrate import award_in_words
-    from kemps.records.reader import all_records
+    from kemps.records.reader import kept_records
     from kemps.records.stats import read_stats
 
-    found = read_stats(files or all_records(), last=last, lenient=not files)
+    found = read_stats(files or kept_records(), last=last, lenient=not files)
     for message in found.damage:
         print_error(message)
     if as_json:

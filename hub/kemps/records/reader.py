@@ -5,6 +5,7 @@ Damage in one game is that game's alone.
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -16,7 +17,7 @@ from kemps.records import lines
 from kemps.records.upgrade import Roll, table_at, with_everyone
 from kemps.support import folders
 from kemps.support.errors import UserError
-from kemps.support.files import parse_json, read_text
+from kemps.support.files import parse_json, read_opening, read_text
 from kemps.table.entries import Arranged, Dealt, Entry, EveningBegan, GameStarted
 from kemps.table.history import HandHistory, History
 from kemps.table.story import tell
@@ -25,15 +26,20 @@ from kemps.table.view import Viewer
 from kemps_core.game import GAME_OVER, Refused
 from kemps_core.rules import Rules
 
-MAX_RECORD_SIZE = 64 * 1024 * 1024
 MAX_LINE_LENGTH = 128 * 1024
 
 _LANDMARK = re.compile(r'"type"\s*:\s*"(evening|game|end|table)"')
+_HOLE = re.compile("\0+")  # what a power cut leaves of lines that had not reached the disk
+_ZEROS = "\0" * 64  # more than other kinds of file begin with
 _NOT_TEXT = re.compile("[\udc80-\udcff]")
 
 
 class Damage(UserError):
     """A line that cannot be read."""
+
+    def __init__(self, path: Path, line: int, cause: object) -> None:
+        super().__init__(f"{path}, line {line}: {cause}. Mend that line, or delete that game.")
+        self.line = line
 
 
 @dataclass(frozen=True)
@@ -51,6 +57,8 @@ class Excerpt:
         try:
             if len(line) > MAX_LINE_LENGTH:
                 raise ValueError(f"longer than {MAX_LINE_LENGTH:,} characters")
+            if "\0" in line:
+                raise ValueError("it holds zeros, as after a power cut")
             if not line.isascii() and _NOT_TEXT.search(line):
                 raise ValueError("it holds bytes that are not UTF-8 text")
             return lines.from_line(line, rules)
@@ -58,8 +66,8 @@ class Excerpt:
             raise self.damage(error) from None
 
     def damage(self, cause: object) -> Damage:
-        number = self.text.count("\n", 0, self.start) + 1
-        return Damage(f"{self.path}, line {number}: {cause}. Mend that line, or delete that game.")
+        breaks, added = (self.text.count(end, 0, self.start) for end in ("\n", "\0\n"))
+        return Damage(self.path, breaks - added + 1, cause)
 
     def each_line(self) -> Iterator["Excerpt"]:
         start, text = self.start, self.text
@@ -136,6 +144,7 @@ class RecordedGame:
 
 @dataclass
 class RecordedEvening:
+    start: int
     date: str | None = None
     games: list[RecordedGame] = field(default_factory=list)
     first_table_line: Excerpt | None = None
@@ -152,7 +161,14 @@ class RecordedEvening:
         entry = self.table_line.entry() if self.table_line else None
         return entry if isinstance(entry, Arranged) else None
 
-    def tally(self, damage: list[Damage]) -> Tally:
+    @property
+    def is_empty(self) -> bool:
+        """Nothing was played, and nobody gave a name: a hub was only started and stopped."""
+        table = _unless_damaged(self.table_line) if self.table_line else None
+        named = isinstance(table, Arranged) and any(guest.name for guest in table.guests)
+        return not (self.games or named)
+
+    def tally(self, damage: list[UserError]) -> Tally:
         """Adds to `damage` what keeps a game from being counted."""
         tally = Tally()
         for game in self.games:
@@ -183,19 +199,16 @@ class RecordedEvening:
 class Record:
     """Raises UserError if the file cannot be read, or is no record at all."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, text: str | None = None) -> None:
+        """`text` is read in place of the file's."""
         self.path = path
-        self.text = _without_a_torn_line(read_text(path, MAX_RECORD_SIZE, keep_bad_bytes=True))
+        self.text = _read(path) if text is None else text
         self.evenings: list[RecordedEvening] = []
         self.games: list[RecordedGame] = []
-        self.header = next(Excerpt(path, self.text, 0, len(self.text)).each_line(), None)
-        if self.header:
-            try:
-                lines.check_header(self.text[self.header.start : self.header.end][:MAX_LINE_LENGTH])
-            except ValueError as error:
-                number = self.text.count("\n", 0, self.header.start) + 1
-                raise UserError(f"{path}, line {number}: {error}.") from None
-            self._skim(self.header.end)
+        self.start = 0  # of what follows the header
+        if first := next(Excerpt(path, self.text, 0, len(self.text)).each_line(), None):
+            self.start = first.start if "\0" in self.text[: first.end] else first.end
+            self._skim(self.start)
 
     def _skim(self, start: int) -> None:
         """A game's excerpt runs to the next game or evening, so every line is in at most one."""
@@ -210,7 +223,7 @@ class Record:
             if game and kind in ("evening", "game"):
                 game.excerpt, game = replace(game.excerpt, end=at), None
             if kind == "evening" or not self.evenings:
-                self.evenings.append(RecordedEvening(_date_of(here)))
+                self.evenings.append(RecordedEvening(at, _date_of(here)))
             if kind == "game":
                 game = RecordedGame(len(self.games) + 1, here, self.evenings[-1].roll)
                 self.games.append(game)
@@ -223,20 +236,46 @@ class Record:
 
 
 def all_records() -> list[Path]:
-    """Oldest first."""
-    folder = folders.records_dir()
-    records = sorted(
-        (path for path in folder.glob("*.jsonl") if path.stat().st_size),
+    """Oldest first. macOS leaves hidden files of its own beside those that it copies."""
+    found = (path for path in folders.records_dir().glob("[!.]*.jsonl") if path.is_file())
+    return sorted(
+        (path for path in found if path.stat().st_size),
         key=lambda path: (path.stat().st_mtime_ns, path.name),
     )
-    if not records:
+
+
+def kept_records() -> list[Path]:
+    """Raises UserError if there is none."""
+    if not (paths := all_records()):
+        folder = folders.records_dir()
         raise UserError(f"There is no record in {folder}. Play a game first, or name a file.")
-    return records
+    return paths
 
 
-def latest_with_a_game() -> Record:
-    records = map(Record, reversed(all_records()))
-    return next((record for record in records if record.games), None) or Record(all_records()[-1])
+def latest_record(wanted: Callable[[Record], object]) -> Path:
+    """Or else the very latest, which then tells what is wrong with it."""
+    paths = kept_records()
+    for path in reversed(paths):
+        with suppress(UserError):
+            if wanted(Record(path)):
+                return path
+    return paths[-1]
+
+
+def _read(path: Path) -> str:
+    """However long it is, once its beginning has shown that it is a record."""
+    opening = read_opening(path, MAX_LINE_LENGTH)
+    first = opening.lstrip().partition("\n")[0]
+    holed = _ZEROS in first or not opening.rstrip("\0").partition("\0")[1]
+    torn = holed and lines.HEADER.startswith(opening.partition("\0")[0])
+    try:
+        if opening.strip() and not torn:
+            lines.check_header(first)
+    except ValueError as error:
+        number = opening.count("\n", 0, opening.index(first)) + 1
+        raise UserError(f"{path}, line {number}: {error}.") from None
+    text = _without_a_torn_line(read_text(path, None, keep_bad_bytes=True))
+    return _HOLE.sub("\0\n", text) if "\0" in text else text  # a line may be whole right after one
 
 
 def _unless_damaged(line: Excerpt) -> Entry | None:

@@ -31,7 +31,7 @@ class Stats:
 def read_stats(paths: Iterable[Path], *, last: bool, lenient: bool) -> Stats:
     """`lenient` passes over a file that is no record, as in a folder that nobody chose it from."""
     evenings: list[EveningStats] = []
-    damage: list[Damage] = []
+    damage: list[UserError] = []
     counted: set[str] = set()
     for path in {path.resolve(): path for path in paths}.values():
         try:
@@ -40,8 +40,10 @@ def read_stats(paths: Iterable[Path], *, last: bool, lenient: bool) -> Stats:
         except UserError as error:
             if not lenient:
                 raise
-            damage.append(Damage(str(error)))
-    evenings = sorted((e for e in evenings if e.games), key=lambda evening: evening.date or "")
+            damage.append(error)
+    evenings = [evening for evening in evenings if evening.games]
+    if not lenient:  # those that the hub keeps are in order already, whatever its clock has said
+        evenings.sort(key=lambda evening: evening.date or "")
     evenings = evenings[-1:] if last else evenings
     return Stats(
         sum(evening.games for evening in evenings),
@@ -70,7 +72,7 @@ def _without_copies(evening: RecordedEvening, counted: set[str]) -> RecordedEven
     return replace(evening, games=games)
 
 
-def _add_up(evening: RecordedEvening, damage: list[Damage]) -> EveningStats:
+def _add_up(evening: RecordedEvening, damage: list[UserError]) -> EveningStats:
     tally = evening.tally(damage)
     try:
         arranged = evening.arranged()

@@ -3,6 +3,7 @@
 import os
 import sys
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -10,13 +11,15 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
 from io import FileIO
+from itertools import takewhile
 from pathlib import Path
 from queue import SimpleQueue
 from uuid import uuid4
 
 from kemps.evening.tally import GameEnded
 from kemps.records import lines
-from kemps.records.reader import Record, RecordedEvening
+from kemps.records.mend import mend
+from kemps.records.reader import Damage, Record, RecordedEvening, all_records
 from kemps.support import folders
 from kemps.support.errors import UserError
 from kemps.support.notices import Notices
@@ -32,6 +35,7 @@ else:
 
 MAX_UNSAVED = 4 * 1024 * 1024
 
+_COARSEST_FILE_TIME_NS = 2_000_000_000  # FAT's
 _PAST_ANY_END = 2**31 - 2
 
 
@@ -40,11 +44,11 @@ def new_record_path() -> Path:
 
 
 @contextmanager
-def sole_writer(path: Path) -> Iterator["RecordFile"]:
+def sole_writer(path: Path, *, resume: bool = False) -> Iterator["RecordFile"]:
     """Two hubs would garble one record. The system lets go of the lock if this one is killed."""
     if path.is_file():
         os.close(_lock(path))  # before it is so much as tidied
-    record = RecordFile(path)
+    record = RecordFile(path, resume=resume)
     record.hold()
     try:
         yield record
@@ -75,11 +79,19 @@ class RecordFile:
     """The file is made with the first entry. One that is already there must be a record."""
 
     def __init__(
-        self, path: Path, write: Callable[[FileIO, bytearray], int] = FileIO.write
+        self,
+        path: Path,
+        write: Callable[[FileIO, bytearray], int] = FileIO.write,
+        *,
+        resume: bool = False,
     ) -> None:
+        """To `resume`, its last evening is the last in which anything happened, and is mended."""
         self.path = path
         self.last_evening: RecordedEvening | None = None
+        self.damage: Damage | None = None  # that has been mended, in a copy of the file
         self._write_some = write
+        self._tidied: str | None = None  # what the file is to hold, as soon as there is room
+        self._not_before = _after_the_others(path)
         self._unsaved = bytearray()
         self._given_up = self._holding = False
         self._lock: int | None = None
@@ -89,7 +101,7 @@ class RecordFile:
         if path.is_dir():
             raise UserError(f"{path} is a folder. Name a file for the record.")
         if path.is_file():
-            self._carry_on()
+            self._carry_on(resume)
 
     def hold(self) -> None:
         """Locks the file, which is made empty if need be. A full disk must not stop the party."""
@@ -98,6 +110,8 @@ class RecordFile:
         with suppress(OSError):
             self._make()
             self._lock = _lock(self.path)
+            if self.path.is_file():
+                self.path.chmod(0o600)  # it is about to hold a deck
 
     def let_go(self) -> None:
         self._unlock()
@@ -123,9 +137,9 @@ class RecordFile:
             )
         try:
             self._unsaved += self._beginning() + "".join(map(self._to_line, entries)).encode()
+            self._tidy()
             self._write()
         except OSError as error:
-            self._given_up = len(self._unsaved) > MAX_UNSAVED
             raise UserError(
                 phrase(
                     "Cannot write the record {path}: {cause}. Free some space, or choose another "
@@ -134,6 +148,8 @@ class RecordFile:
                     cause=error.strerror,
                 )
             ) from None
+        finally:
+            self._given_up = len(self._unsaved) > MAX_UNSAVED
 
     def save(self, entries: Sequence[Entry], then: Callable[[], None]) -> None:
         """A journal for virtual time, where waiting for the disk holds nobody up."""
@@ -143,13 +159,9 @@ class RecordFile:
 
     def sync(self) -> None:
         """Puts what has been written beyond the reach of a power cut. It can take seconds."""
-        for path, flags in ((self.path, os.O_WRONLY), (self.path.parent, os.O_RDONLY)):
-            with suppress(OSError):  # Windows cannot open a folder; a full disk has its own notice
-                descriptor = os.open(path, flags)
-                try:
-                    os.fsync(descriptor)
-                finally:
-                    os.close(descriptor)
+        with suppress(OSError), open(self.path, "r+b") as file:  # a full disk has its own notice
+            folders.make_durable(file.fileno())
+        folders.make_name_durable(self.path)
 
     def _to_line(self, entry: Entry) -> str:
         if isinstance(entry, EveningBegan | GameStarted):
@@ -172,7 +184,7 @@ class RecordFile:
 
     def _beginning(self) -> bytes:
         """Nothing, unless the file is new: then the header, and the evening's game so far."""
-        if self._unsaved or (self.path.exists() and self.path.stat().st_size):
+        if self._unsaved or self._tidied or (self.path.exists() and self.path.stat().st_size):
             return b""
         so_far = (lines.HEADER, self._evening_line, *self._game_lines, self._table_line)
         return "".join(so_far).encode(errors="surrogateescape")
@@ -184,16 +196,56 @@ class RecordFile:
         with open(self.path, "ab", buffering=0) as file:
             while self._unsaved:
                 del self._unsaved[: self._write_some(file, self._unsaved)]
+        if time.time_ns() < self._not_before:
+            os.utime(self.path, ns=(self._not_before,) * 2)
 
-    def _carry_on(self) -> None:
-        """Rewrites a record that was torn, saved by an editor, or is of an older version."""
+    def _carry_on(self, resume: bool) -> None:
+        """Tidies a record that was torn, saved by an editor, or is of an older version."""
         record = Record(self.path)
-        text = lines.HEADER + record.text[record.header.end :] if record.header else ""
-        if text.encode(errors="surrogateescape") != self.path.read_bytes():
-            folders.write_private(self.path, text)
+        empty = [*takewhile(lambda evening: evening.is_empty, reversed(record.evenings))]
+        if resume and 0 < len(empty) < len(record.evenings):
+            record = Record(self.path, record.text[: empty[-1].start])
+        text = record.text[record.start :]
+        if record.evenings and ("\0" in text or (resume and not _resumes(record))):
+            text, self.damage = mend(record)
+            record = Record(self.path, lines.HEADER + text)
+        text, stored = lines.HEADER + text if record.text else "", self.path.read_bytes()
+        if not self.damage and stored.endswith(b"\0\0"):
+            self.damage = Damage(self.path, stored.count(b"\n") + 1, "it ends in zeros")
+        if text.encode(errors="surrogateescape") != stored:
+            self._tidied = text
+            with suppress(UserError):  # `append` tries again, and tells of it
+                self._tidy()
         self.last_evening = record.evenings[-1] if record.evenings else None
         if self.last_evening and self.last_evening.games and not record.games[-1].end_line:
             self._game_lines = [record.text[record.games[-1].excerpt.start :]]
+
+    def _tidy(self) -> None:
+        if self._tidied is not None:
+            holding = self._holding
+            self._unlock()  # Windows replaces no file that is open
+            try:
+                folders.write_private(self.path, self._tidied, keep_the_old=bool(self.damage))
+                self._tidied = None
+            finally:
+                if holding:
+                    self.hold()
+
+
+def _resumes(record: Record) -> bool:
+    try:
+        record.evenings[-1].saved()
+    except Damage:
+        return False
+    return True
+
+
+def _after_the_others(path: Path) -> int:
+    """Records are told apart by when they were written, and a Pi may boot into last week."""
+    with suppress(OSError):
+        if path.parent == folders.records_dir() and (others := all_records()):
+            return others[-1].stat().st_mtime_ns + _COARSEST_FILE_TIME_NS
+    return 0
 
 
 PATIENCE = 300 * MS
@@ -219,6 +271,14 @@ class BackgroundJournal:
         self._thread.start()
         self._syncer = ThreadPoolExecutor(1, "sync")
         self._synced = 0
+        if record.damage:
+            damaged = phrase(
+                "{path} was damaged at line {line}. What is whole has been kept, and so has the "
+                "damaged file, beside it.",
+                path=record.path,
+                line=record.damage.line,
+            )
+            notices.post("record_damage", damaged)
 
     def __call__(self, entries: Sequence[Entry], then: Callable[[], None]) -> None:
         if entries:

@@ -30,18 +30,24 @@ def read_at_most(path: Path, size: int) -> bytes:
         ) from None
 
 
-def read_text(path: Path, limit: int, *, keep_bad_bytes: bool = False) -> str:
-    data = read_at_most(path, limit + 1)
-    if len(data) > limit:
+def read_text(path: Path, limit: int | None, *, keep_bad_bytes: bool = False) -> str:
+    data = read_at_most(path, -1 if limit is None else limit + 1)
+    if limit is not None and len(data) > limit:
         too_large = "{path}: larger than the limit of {limit} bytes. Is it the right file?"
         raise UserError(phrase(too_large, path=path, limit=f"{limit:,}"))
     try:
-        text: str
-        text, _ = webencodings.decode(
-            data, "utf-8", "surrogateescape" if keep_bad_bytes else "strict"
-        )
+        return _to_text(data, "surrogateescape" if keep_bad_bytes else "strict")
     except UnicodeDecodeError:
         raise UserError(phrase("{path}: not UTF-8 text. Save it as UTF-8.", path=path)) from None
+
+
+def read_opening(path: Path, size: int) -> str:
+    """Enough of a file to tell what it is."""
+    return _to_text(read_at_most(path, size), "replace")
+
+
+def _to_text(data: bytes, errors: str) -> str:
+    text: str = webencodings.decode(data, "utf-8", errors)[0]
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
 
 

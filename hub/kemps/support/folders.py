@@ -50,8 +50,11 @@ def make_name_durable(path: Path) -> None:
             os.close(descriptor)
 
 
-def write_private(path: Path, text: str) -> None:
-    """Replaces the file whole or not at all. Only its owner can read it."""
+def write_private(path: Path, text: str, *, keep_the_old: bool = False) -> None:
+    """Replaces the file whole or not at all. Only its owner can read it.
+
+    An old one that is kept, since someone may yet mend it, gets `.damaged-1` after its name.
+    """
     scratch = path.with_name(f"{path.name}.{os.getpid()}.new")
     with _saving(path):
         try:
@@ -62,6 +65,8 @@ def write_private(path: Path, text: str) -> None:
                 file.write(text)
                 file.flush()
                 make_durable(descriptor)
+            if keep_the_old:
+                _set_aside(path)
             scratch.replace(path)
         finally:
             scratch.unlink(missing_ok=True)
@@ -75,11 +80,10 @@ def updating(path: Path) -> Iterator[None]:
         yield
 
 
-def set_aside(path: Path) -> None:
-    """Renames a damaged file, so that a new one does not take what could still be mended."""
+def _set_aside(path: Path) -> None:
     names = (path.with_name(f"{path.name}.damaged-{number}") for number in itertools.count(1))
-    with _saving(path):
-        path.rename(next(name for name in names if not name.exists()))
+    path.chmod(0o600)
+    path.rename(next(name for name in names if not name.exists()))
 
 
 @contextmanager
