@@ -13,12 +13,12 @@ FADE = 0.5  # longer than Linux's supervision timeout
 
 
 def test_from_the_first_pairing_to_the_last_letter(rig, linux):
-    boards = [rig.board(name, paired=name != "Dan") for name in NAMES]
-    lobby = rig.listen(lobby=True)
-    lobby.pair(boards[3])
-    lobby.close()
+    boards = [rig.board(name, paired=False) for name in NAMES]
     party = Party(rig, boards)
     party.start_hub()
+    for board in boards:
+        party.pair(board)
+        board.shows("JOIN")
     party.sit_down_and_start()
     party.call(seat=1)
     party.wait_for_the_row()

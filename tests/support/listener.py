@@ -14,6 +14,17 @@ from kemps_core.protocol.buttons import NAMES
 from tests.support.waiting import PATIENCE, until
 
 
+def offer_to_pair(board, codes_on_screen):
+    """As its holder does: READY is held, the code is compared, and READY again agrees."""
+    board.shows("PAIR")
+    board.hold("ready")
+    (code,) = until(codes_on_screen)
+    board.shows(code)
+    board.release("ready")
+    board.press("ready", at=board.now + 0.1)
+    return code
+
+
 class Listener:
     def __init__(self, *, devices=(), required=False, lobby=False, adapter=None):
         self.presses = []
@@ -55,16 +66,7 @@ class Listener:
         return until(lambda: (line := self.link(board)) is not instead_of and line)
 
     def pair(self, board):
-        """As people do it: READY is held, the codes are compared, and both sides agree."""
-        board.shows("PAIR")
-        until(lambda: "hold its READY" in self.notices)
-        board.hold("ready")
-        board.skip(0.1)
-        board.skip(2)
-        (code,) = until(lambda: self.switchboard.pairing_codes)
-        board.shows(code)
-        board.release("ready")
-        board.press("ready", at=board.now + 0.1)
+        code = offer_to_pair(board, lambda: self.switchboard.pairing_codes)
         self._realtime.run_from_thread(lambda: self.switchboard.answer_pairing(code, admit=True))
         return self.joined(board)
 

@@ -4,6 +4,7 @@ import re
 import subprocess
 import time
 
+from tests.support.listener import offer_to_pair
 from tests.support.screen import Screen
 from tests.support.waiting import until
 
@@ -34,6 +35,11 @@ class Party:
         address = re.search(r"http://\S+", self.hub.stdout.readline())
         assert address, self.errors
         self.screen = Screen(address[0])
+
+    def pair(self, board):
+        """Its holder and the host compare the code, and both agree."""
+        code = offer_to_pair(board, lambda: self.screen["pairing"])
+        self.screen.host("pair", code=code)
 
     def stop_hub(self):
         self.hub.terminate()
