@@ -1,32 +1,54 @@
 """The bench finds nothing wrong, and each of its counters catches a planted bug."""
 
+import json
+from collections import Counter
 from dataclasses import replace
 from itertools import cycle
 
 import pytest
+from typer.testing import CliRunner
 
-from kemps.api.commands import MoveOn
+from kemps.api.commands import ChangeSetting, MoveOn
 from kemps.bench import faults
+from kemps.cli import app
+from kemps.evening.tally import Tally
 from kemps.handsets.remote import Remote
 from kemps.records.writer import RecordFile
 from kemps.room.gate import Gate
 from kemps.room.referee import Referee
+from kemps.room.seat_views import SeatViews
+from kemps.table import signals
 from kemps.table.entries import Played
+from kemps.table.grabs import Grabs
 from kemps.table.hand import Hand
+from kemps.table.scene import Buzz
+from kemps.timing.link_kinds import BLE
 from kemps.timing.scheduler import MS, SECOND
 from kemps_core.cards import card_names
 from kemps_core.protocol import buttons, channel
+from kemps_core.scoring import Verdict
 from kemps_handset.logic.outbox import Outbox
 
-ALARMS = ("presses_lost", "presses_doubled", "races_misjudged", "cards_leaked", "rulings_lost")
 
-
-def test_games_finish_clean():
-    result = faults.run(games=2, seed=0, jobs=1, on_progress=lambda share: None)
+def test_an_evening_finishes_clean(kemps):
+    result = json.loads(kemps("bench", "faults", "--games", 2, "--jobs", 1, "--json"))
     assert (result["games"], result["finished"]) == (2, 2)
     assert sum(result["faults"].values()) > 10
     assert result["presses"] > 5 * result["presses_void"]
-    assert [result[alarm] for alarm in ALARMS] == [0] * len(ALARMS)
+    assert not any(result[alarm] for alarm in faults.ALARMS)
+
+
+@pytest.mark.parametrize("trouble", [{"finished": 1, "signals_astray": 1}, {"finished": 0}])
+def test_any_alarm_is_exit_status_1(monkeypatch, trouble):
+    monkeypatch.setattr(faults, "play_evening", lambda evening: (Counter(trouble), Counter()))
+    assert CliRunner().invoke(app, ["bench", "faults", "--games", "1"]).exit_code == 1
+
+
+def new_world(path):
+    world = faults.World(0, 0, path)
+    world.gather()
+    assert world.start_game()
+    return world
 
 
 def swallow_some_presses(monkeypatch):
@@ -119,12 +141,12 @@ def leave_calls_and_swaps_unrecorded(monkeypatch):
 )
 def test_a_planted_bug_is_counted(monkeypatch, tmp_path, plant, alarm):
     plant(monkeypatch)
-    world = faults.World(0, 0, tmp_path / "record.jsonl")
-    world.start_game()
+    world = new_world(tmp_path / "record.jsonl")
     for second in range(6, 12, 2):
         world.scheduler.run_until(second * 1_000_000)
         for handset in world.handsets:
             handset.stall.until = world.scheduler.now + 900_000  # so that presses are resent
+            handset.press(buttons.HAND[3])
     world.handsets[0].press(buttons.KEMPS)  # so that there is a letter to record
     world.scheduler.run_until(12_000_000)
     world.kill_hub(downtime=1_000_000)
@@ -134,6 +156,121 @@ def test_a_planted_bug_is_counted(monkeypatch, tmp_path, plant, alarm):
     world.scheduler.run_until(25_000_000)
     world.settle()
     assert world.counts()[alarm] > 0
+
+
+def give_the_wrong_hand_slot(monkeypatch):
+    give = Grabs._give
+    monkeypatch.setattr(
+        Grabs,
+        "_give",
+        lambda it, seat, press, button, verb: give(it, seat, press, button ^ 1, verb),
+    )
+
+
+def refuse_every_first_slot(monkeypatch):
+    touch = Grabs._touch
+
+    def fussy(grabs, seat, press, slot):
+        return (yield from touch(grabs, seat, press, slot) if slot else grabs._miss(seat, press, 0))
+
+    monkeypatch.setattr(Grabs, "_touch", fussy)
+
+
+def buzz_an_opponent(monkeypatch):
+    monkeypatch.setattr(signals, "Buzz", lambda seat: Buzz(seat ^ 1))
+
+
+def buzz_nobody(monkeypatch):
+    monkeypatch.setattr(SeatViews, "_buzz", lambda views, seat, pattern: None)
+
+
+def run_every_motor(monkeypatch):
+    buzz = SeatViews._buzz
+
+    def loud(views, seat, pattern):
+        buzz(views, seat, pattern)
+        for remote in views._remotes.values():
+            remote.buzz(pattern)
+
+    monkeypatch.setattr(SeatViews, "_buzz", loud)
+
+
+def show_a_hand_to_the_line(monkeypatch):
+    of = SeatViews.of
+
+    def generous(views, handset):
+        view = of(views, handset)
+        return view if view.in_hand else replace(view, hand=of(views, views._handset_at(0)).hand)
+
+    monkeypatch.setattr(SeatViews, "of", generous)
+
+
+def drop_a_letter(monkeypatch):
+    applied_to, dropped = Verdict.applied_to, cycle([False, True])
+    monkeypatch.setattr(
+        Verdict, "applied_to", lambda it, was: [*was] if next(dropped) else applied_to(it, was)
+    )
+
+
+def put_one_clock_5_ms_off(monkeypatch):
+    take = Remote._take
+
+    def late(remote, press, stamp, arrived):
+        take(
+            remote, press, stamp + 5 * MS * (remote.kind is BLE and remote.id[-1] in "02"), arrived
+        )
+
+    monkeypatch.setattr(Remote, "_take", late)
+
+
+def credit_no_win(monkeypatch):
+    add = Tally.add
+
+    def mean(tally, ended):
+        add(tally, replace(ended, people=tuple(replace(p, won=False) for p in ended.people)))
+
+    monkeypatch.setattr(Tally, "add", mean)
+
+
+@pytest.mark.parametrize(
+    ("plant", "alarm"),
+    [
+        (give_the_wrong_hand_slot, "wrong_effects"),
+        (refuse_every_first_slot, "wrong_effects"),
+        (drop_a_letter, "wrong_effects"),
+        (buzz_an_opponent, "signals_astray"),
+        (buzz_nobody, "signals_astray"),
+        (run_every_motor, "signals_astray"),
+        (show_a_hand_to_the_line, "cards_leaked"),
+        (put_one_clock_5_ms_off, "clocks_wrong"),
+        (credit_no_win, "wrong_standings"),
+        (lambda monkeypatch: None, None),
+    ],
+)
+def test_a_bug_that_shows_only_in_its_effect_is_counted(monkeypatch, tmp_path, plant, alarm):
+    plant(monkeypatch)
+    world = faults.World(0, 0, tmp_path / "record.jsonl")
+    world.gather()
+    world.room.command(ChangeSetting("signals", "hidden"))
+    world.room.command(ChangeSetting("opening", "fourth_card"))
+    world.start_game()
+    for body in world.bodies.values():
+        body.leave()
+
+    world.scheduler.run_until(world.scheduler.now + 6 * SECOND)
+    first, second, *_ = world.seated
+    first.press(buttons.ROW[0])
+    first.press(buttons.SIGNAL, SECOND)
+    world.scheduler.after(500 * MS, first.press, buttons.HAND[0])
+    world.scheduler.run_until(world.scheduler.now + 3 * SECOND)
+    for handset in 10 * world.seated:  # fakes, for the clocks to be judged by
+        handset.press(buttons.SIGNAL)
+        world.scheduler.run_until(world.scheduler.now + 100 * MS)
+    while world.room.view.scene.scene != "game_over":
+        second.press(buttons.KEMPS)
+        world.scheduler.run_until(world.scheduler.now + SECOND)
+    rung = {name for name in faults.ALARMS if world.counts()[name]}
+    assert alarm in rung if alarm else not rung
 
 
 def race_through_stalls(world):
@@ -168,9 +305,8 @@ def swap_on_a_stalled_link(world):
 )
 def test_a_misjudgement_is_counted_only_with_its_bug(monkeypatch, tmp_path, plant, play):
     def misjudged(record):
-        world = faults.World(0, 0, tmp_path / record)
-        world.start_game()
-        for _, body in world.holders.values():
+        world = new_world(tmp_path / record)
+        for body in world.bodies.values():
             body.leave()
         while world.room.view.scene.phase != "open":
             if world.room.view.scene.waiting_for_go:

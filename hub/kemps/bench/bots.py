@@ -9,7 +9,7 @@ from typing import NamedTuple
 from kemps.api.settings import BOT_LEVELS, Settings
 from kemps.bench.rivals import ONE_LINERS, PERSON, one_liner
 from kemps.sim.table import ENDINGS, SimulatedTable
-from kemps.sim.tournament import on_all_cores
+from kemps.support.processes import on_all_cores
 
 
 class Bout(NamedTuple):

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Exit, Option
 
 from kemps.cli.console import JsonFlag, err, out, print_json, progress
 from kemps.cli.doctor import AdapterOption
@@ -179,20 +179,24 @@ def faults(
     jobs: Jobs = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Play games through dropouts, crashes and strangers, and count what was lost or leaked."""
+    """Play evenings through dropouts, crashes and strangers, and exit with 1 on any alarm."""
     from kemps.bench import faults as bench
 
     with progress("Playing") as on_progress:
         result = bench.run(games, seed, jobs or cores(), on_progress)
     if as_json:
         print_json(result)
-        return
-    out.print(f"{result['finished']} of {games} games finished, on modelled links", style="bold")
-    for name in bench.COUNTS:
-        out.print(f"  {name.replace('_', ' '):20}{result[name]:8}")
-    out.print("Faults", style="bold")
-    for name, count in result["faults"].items():
-        out.print(f"  {name.replace('_', ' '):20}{count:8}")
+    else:
+        finished = f"{result['finished']} of {games} games finished, on modelled links"
+        out.print(finished, style="bold")
+        for name in bench.COUNTS:
+            style = "bold red" if name in bench.ALARMS and result[name] else None
+            out.print(f"  {name.replace('_', ' '):20}{result[name]:8}", style=style)
+        out.print("Faults", style="bold")
+        for name, count in result["faults"].items():
+            out.print(f"  {name.replace('_', ' '):20}{count:8}")
+    if bench.rings(result):
+        raise Exit(1)
 
 
 def display(

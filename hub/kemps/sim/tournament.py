@@ -1,28 +1,23 @@
 """Every pairing of some bots, on the same deals from both sides, and what chance can explain."""
 
-import multiprocessing
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import combinations
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from kemps.api.settings import Settings
 from kemps.bots.api import Contender
 from kemps.bots.built_in import LEVELS
 from kemps.bots.files import BotFailed, BotFile, BotProcesses
 from kemps.sim.table import SimulatedTable
-from kemps.support.processes import become_a_helper
+from kemps.support.processes import on_all_cores
 
 SIGNIFICANCE = 0.05
 LONGEST_GAME_SECONDS = 3600  # of play; a game between the levels takes about five minutes
 
 _SEEDS_A_BATCH = 5  # a batch starts its bots' processes afresh, and is a step of the progress
-
-Task = TypeVar("Task")
-Done = TypeVar("Done")
 
 
 @dataclass(frozen=True)
@@ -93,30 +88,6 @@ def run(
     for batch, more in zip(batches, on_all_cores(_play, batches, jobs, on_progress), strict=True):
         played[*batch.entrants] += more
     return score({bot: _name(entrant) for bot, entrant in entrants.items()}, played, seed)
-
-
-def on_all_cores(
-    work: Callable[[Task], Done],
-    tasks: Sequence[Task],
-    jobs: int,
-    on_progress: Callable[[float], None],
-) -> Iterator[Done]:
-    """In the tasks' order. Ctrl-C is left to this process, which ends the others."""
-    pool, before = None, set(multiprocessing.active_children())
-    if min(jobs, len(tasks)) > 1:
-        context = multiprocessing.get_context("spawn")
-        pool = ProcessPoolExecutor(min(jobs, len(tasks)), context, become_a_helper)
-    try:
-        for number, done in enumerate(pool.map(work, tasks) if pool else map(work, tasks), 1):
-            on_progress(number / len(tasks))
-            yield done
-    except BaseException:
-        for worker in set(multiprocessing.active_children()) - before:
-            worker.kill()
-        raise
-    finally:
-        if pool:
-            pool.shutdown(cancel_futures=True)
 
 
 def _name(entrant: str | BotFile) -> str:

@@ -56,7 +56,7 @@ class Mischief:
         if self._stopped:
             return
         self._scheduler.after(round(self._rng.expovariate(1 / _MEAN_GAP)), self._strike)
-        live = [handset for handset, _ in world.holders.values() if handset.powered]
+        live = [handset for handset in world.seated if handset.powered]
         if (
             live
             and world.hub_is_up
@@ -116,26 +116,25 @@ class Mischief:
     def _run_flat(self, victim: FaultyHandset) -> bool:
         """For good. The host gives the seat to a spare handset, or now and then to a bot."""
         world = self._world
-        seat = next(seat for seat, (handset, _) in world.holders.items() if handset is victim)
+        seat = world.room.evening.seat_of(victim.id) or 0
         world.cut_power(victim)
-        world.holders.pop(seat)[1].leave()
+        world.bodies.pop(victim).leave()
         spare = None if self._rng.random() < 0.3 else world.switch_on(victim.kind)
+        if spare:
+            world.hand_over(spare)
         self._scheduler.after(SECOND, self._give_away, seat, spare)
         return True
 
     def _give_away(self, seat: int, spare: FaultyHandset | None) -> None:
         world = self._world
-        if self._stopped:
-            return
+        if self._stopped or not world.room.table.scene.needs_everyone:
+            return  # between games the line takes the seat
         try:
             if not world.hub_is_up or world.hub.stalled:
                 raise UserError("The screen is blank.")
             world.room.command(GiveSeat(seat + 1, spare.id if spare else "bot"))
         except UserError:
             self._scheduler.after(SECOND, self._give_away, seat, spare)
-        else:
-            if spare:
-                world.hand_over(seat, spare)
 
     def _stick_a_button(self, victim: FaultyHandset) -> bool:
         def unstick() -> None:
@@ -172,7 +171,7 @@ class Mischief:
     def _race(self, first: FaultyHandset, within: float) -> None:
         """Two reach for one card. Or the first has it already, and now gives for it."""
         rng, after = self._rng, self._scheduler.after
-        second = rng.choice([handset for handset, _ in self._world.holders.values()])
+        second = rng.choice(self._world.seated)
         start, slot = self._seconds(0, within), rng.choice(buttons.ROW)
         if "touched" not in self._world.room.table.seat_view(first.id).slots:
             after(start, first.press, slot)
@@ -191,7 +190,7 @@ class Mischief:
         world, me = self._world, victim.credentials
         switchboard = world.room.switchboard
         impostor = VirtualHandset(switchboard, me.id, self._rng, kind=BLE, paired=False)
-        impostor.on_change = partial(world.secrets.handset_shows, "an impostor")
+        impostor.on_change = partial(world.handset_shows, "an impostor")
         for tenth in range(1, 30, 3):
             self._scheduler.after(tenth * 100 * MS, impostor.press, buttons.KEMPS)
         self._scheduler.after(4 * SECOND, impostor.power_off)

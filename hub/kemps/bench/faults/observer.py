@@ -7,7 +7,10 @@ It is also owed its place in the order, unless the race was too close to call.
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import combinations
+from statistics import median_low
 
+from kemps.bench.faults.auditor import Auditor
 from kemps.bench.faults.process import HubProcess
 from kemps.room.room import Room
 from kemps.table.table import Outcome
@@ -21,6 +24,7 @@ _STAMP_ERROR = 250 * MS
 # The manual's promise, and not the hub's constant, which a bug could change.
 _TOUCH_LASTS = 2 * SECOND
 _EDGE = 20 * MS
+_ENOUGH_STAMPS, _CLOCK_GRACE = 9, 2 * MS
 
 
 @dataclass(eq=False)
@@ -42,7 +46,8 @@ class _Ruling:
 
 
 class Observer:
-    def __init__(self, hub: HubProcess) -> None:
+    def __init__(self, hub: HubProcess, auditor: Auditor) -> None:
+        self._auditor = auditor
         self._hub = hub
         self._counts: Counter[str] = Counter()
         self._presses: dict[str, list[_Press]] = defaultdict(list)
@@ -54,7 +59,8 @@ class Observer:
         # By seat. A swap can be held back until its maker's seat has been given away.
         self._last_to_press: dict[int, str] = {}
         self._outcome = Outcome()
-        self._events = self._flashes = 0
+        self._entries = self._events = self._flashes = 0
+        self._stamp_errors: dict[str, list[tuple[int, Uncertainty]]] = defaultdict(list)
 
     def counts(self) -> Counter[str]:
         presses = [press for made in self._presses.values() for press in made]
@@ -63,6 +69,22 @@ class Observer:
             presses_void=sum(not p.rulings and (p.answered or p.excused) for p in presses),
             presses_lost=sum(not (press.answered or press.excused) for press in presses),
             presses_doubled=sum(max(0, press.rulings - 1) for press in presses),
+            clocks_wrong=self._clocks_that_disagree(),
+        )
+
+    def _clocks_that_disagree(self) -> int:
+        """Pairs of handsets whose usual errors differ by more than the hub has owned up to."""
+        usual = [
+            (
+                median_low(error for error, _ in stamps),
+                sorted((doubt for _, doubt in stamps), key=lambda it: it.us)[len(stamps) // 2],
+            )
+            for stamps in self._stamp_errors.values()
+            if len(stamps) >= _ENOUGH_STAMPS
+        ]
+        return sum(
+            abs(one - other) > pair_uncertainty(doubt, other_doubt) + _CLOCK_GRACE
+            for (one, doubt), (other, other_doubt) in combinations(usual, 2)
         )
 
     # In the world
@@ -86,6 +108,7 @@ class Observer:
             press.excused = True
         for state in (self._queued, self._giving, self._rulings, self._touched_at, self._lapsed):
             state.clear()
+        self._auditor.hub_killed()
 
     def hub_resumed(self, same_game: bool) -> None:
         self._counts["rulings_lost"] += not same_game
@@ -99,6 +122,7 @@ class Observer:
             take()
             return
         press.taken_at = self._hub.now
+        self._stamp_errors[press.handset].append((stamped.at - press.at, stamped.uncertainty))
         self._queued[stamped.handset, stamped.at] = press
         flashes, view = self._counts["flashes"], room.view
         seat_view = room.seat_views.of(stamped.handset)
@@ -125,8 +149,11 @@ class Observer:
             press.rulings += 1
             self._check_order(room, press, stamped, in_play)
         before = self._state(room, handset)
+        if stamped.holding(stamped.button):
+            self._auditor.ruling(handset, stamped.button, stamped.at)
         rule()
         self.follow(room)
+        self._auditor.ruled()
         if not press:
             return
         press.answered = not in_play or self._state(room, handset) != before
@@ -141,7 +168,10 @@ class Observer:
         """Reads what has happened at the table since it last looked."""
         table, outcome = room.table, room.table.pending
         if outcome is not self._outcome:
-            self._outcome, self._events, self._flashes = outcome, 0, 0
+            self._outcome, self._entries, self._events, self._flashes = outcome, 0, 0, 0
+        for entry in outcome.entries[self._entries :]:
+            self._auditor.entered(entry, room.clock.present)
+        self._entries = len(outcome.entries)
         for event in outcome.events[self._events :]:
             if event.type in ("touch", "swap", "lapse"):
                 handset = self._last_to_press.get(event.seat, "")
@@ -156,6 +186,12 @@ class Observer:
             self._counts["flashes"] += 1
             self._settle_giving(handset)
         self._events, self._flashes = len(outcome.events), len(outcome.flashes)
+
+    def published(self, room: Room) -> None:
+        self._auditor.screen_shows(room.view)
+        for handset in room.switchboard.remotes:
+            view = room.seat_views.of(handset)
+            self._auditor.handset_is_told(handset, view, room.table.timers.now)
 
     def _settle_giving(self, handset: str) -> None:
         if press := self._giving.pop(handset, None):

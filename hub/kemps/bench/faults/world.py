@@ -1,16 +1,19 @@
-"""One party in virtual time: four to eight people, played by bots, and a hub that can be killed."""
+"""One evening in virtual time: a table and a line, played by bots, and a hub that can be killed."""
 
 import errno
 import os
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from io import FileIO
 from pathlib import Path
 from random import Random
 
 from kemps.api.commands import Proceed
+from kemps.api.seat import Panel
 from kemps.api.settings import CHOICES, Settings
+from kemps.bench.faults.auditor import Auditor
 from kemps.bench.faults.handset import FaultyHandset
 from kemps.bench.faults.observer import Observer
 from kemps.bench.faults.process import HubProcess
@@ -80,6 +83,8 @@ class WatchedRoom(Room):
         if self.observer:
             self.observer.follow(self)
         super()._publish()
+        if self.observer:
+            self.observer.published(self)
 
 
 class World:
@@ -87,10 +92,11 @@ class World:
         self.rng = rng = Random(f"{seed} {number}")
         self.scheduler = Scheduler()
         self.hub = HubProcess(self.scheduler)
-        self.observer = Observer(self.hub)
+        self.auditor = Auditor(self.scheduler)
+        self.observer = Observer(self.hub, self.auditor)
         self.secrets = Secrets(self.scheduler)
         self.handsets: list[FaultyHandset] = []
-        self.holders: dict[int, tuple[FaultyHandset, Body]] = {}  # by seat
+        self.bodies: dict[FaultyHandset, Body] = {}  # of the people who have not left
         self.hub_is_up = False
         self.disk = Disk()
         self._record_path = record_path
@@ -107,23 +113,40 @@ class World:
         )
         self.start_hub()
 
-    def start_game(self) -> None:
-        players = self._settings.players
-        kinds = [BLE, BLE, USB, *self.rng.choices([BLE, BLE, PHONE, PHONE], k=players - 3)]
-        for seat, kind in enumerate(self.rng.sample(kinds, players)):
-            handset = self.switch_on(kind)
-            self.hand_over(seat, handset)
+    @property
+    def seated(self) -> list[FaultyHandset]:
+        return [it for it in self.bodies if self.room.evening.seat_of(it.id) is not None]
+
+    def gather(self) -> None:
+        """Fills the table, and has one or two more wait in line."""
+        players, rng = self._settings.players, self.rng
+        kinds = [BLE, BLE, USB, *rng.choices([BLE, BLE, PHONE, PHONE], k=players - 3)]
+        for kind in rng.sample(kinds, players):
+            self.hand_over(handset := self.switch_on(kind))
             self.room.seat(handset.id)
+        for kind in rng.choices([BLE, PHONE], k=rng.randint(1, 2)):
+            self.hand_over(self.switch_on(kind))
         self.scheduler.run_until(self.scheduler.now + _SETTLE)
-        self.room.command(Proceed())
-        while self.room.view.scene.scene != "hand":
-            self.scheduler.run_until(self.scheduler.now + SECOND)
+
+    def start_game(self) -> bool:
+        """The host says so, as often as it takes."""
+
+        def proceed() -> bool:
+            if self.room.view.scene.scene in ("lobby", "game_over") and not self.hub.stalled:
+                with suppress(UserError):
+                    self.room.command(Proceed())
+            return self.room.view.scene.scene == "hand"
+
+        return self._run_until(proceed)
 
     def play_to_the_end(self) -> bool:
-        while self.scheduler.now < _LONGEST_GAME:
-            self.scheduler.run_until(self.scheduler.now + SECOND)
-            if self.hub_is_up and self.room.view.scene.scene == "game_over":
+        return self._run_until(lambda: self.room.view.scene.scene == "game_over")
+
+    def _run_until(self, condition: Callable[[], bool]) -> bool:
+        for _ in range(_LONGEST_GAME // SECOND):
+            if self.hub_is_up and condition():
                 return True
+            self.scheduler.run_until(self.scheduler.now + SECOND)
         return False
 
     def settle(self) -> None:
@@ -134,14 +157,12 @@ class World:
             waited += 1
 
     def counts(self) -> Counter[str]:
-        players = self._settings.players
-        return self.observer.counts() + Counter(
-            {
-                "cards_leaked": self.secrets.cards_leaked,
-                "games_with_phones": any(handset.kind is PHONE for handset in self.handsets),
-                f"games_of_{players}": 1,
-            }
-        )
+        leaks = Counter(cards_leaked=self.secrets.cards_leaked)
+        return self.observer.counts() + self.auditor.counts + leaks
+
+    def this_game(self) -> Counter[str]:
+        phones = any(handset.kind is PHONE for handset in self.seated)
+        return Counter({"games_with_phones": phones, f"games_of_{self._settings.players}": 1})
 
     def switch_on(self, kind: LinkKind) -> FaultyHandset:
         rng, number = self.rng, len(self.handsets)
@@ -155,14 +176,19 @@ class World:
         )
         handset.on_press = partial(self.observer.pressed, handset.id)
         handset.on_air = partial(self.secrets.air_carries, handset.id)
-        handset.on_change = partial(self.secrets.handset_shows, handset.id)
+        handset.on_change = partial(self.handset_shows, handset.id)
         handset.on_void = partial(self.observer.shown_void, handset.id)
         self.handsets.append(handset)
         return handset
 
-    def hand_over(self, seat: int, handset: FaultyHandset) -> None:
+    def handset_shows(self, handset: str, panel: Panel) -> None:
+        self.secrets.handset_shows(handset, panel)
+        if panel.motor:
+            self.auditor.motor_runs(handset)
+
+    def hand_over(self, handset: FaultyHandset) -> None:
         body = hand_to_bot(handset, self.room, "sharp", self.rng, lambda rng: Impatient(rng).decide)
-        self.holders[seat] = handset, body
+        self.bodies[handset] = body
 
     def cut_power(self, handset: FaultyHandset) -> None:
         self.observer.power_cut(handset.id, handset.unsent_since)
@@ -195,9 +221,9 @@ class World:
         room.watchers.append(partial(self.secrets.screen_shows, room))
         room.observer = self.observer
         self._crew = Crew(room, partial(plug_in, switchboard, self.rng, None), self.rng)
-        for seat, (handset, body) in [*self.holders.items()]:
+        for handset, body in self.bodies.items():
             body.leave()
-            self.hand_over(seat, handset)
+            self.hand_over(handset)
         for handset in self.handsets:
             handset.switchboard = switchboard
         try:
