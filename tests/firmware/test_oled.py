@@ -159,6 +159,16 @@ def test_a_silent_signal_moves_the_marks_under_the_cards_and_lights_no_more(boar
     assert (pictures[-1], board.motor_log) == (at_rest, [])
 
 
+def test_segments_dim_and_go_dark_too(tmp_path):
+    with SteppedBoard(tmp_path, display="adafruit") as board:
+        hub = HandPlayedHub(board)
+        hub.show("88K3")
+        hub.idle(40)
+        assert (board.text, board.display.brightness) == ("88K3", 0)
+        hub.idle(270)
+        assert board.text == "    "
+
+
 def test_a_bad_setting_is_told_whole(tmp_path):
     with SteppedBoard(tmp_path, display="oled", settings={"brightness": 99}) as board:
         told = page.plain_words("ERR brightness: use a whole number from 0 to 15")

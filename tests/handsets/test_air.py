@@ -4,8 +4,9 @@ from random import Random
 
 import pytest
 
+from kemps.handsets.face import Face
 from kemps.handsets.keyring import Keyring
-from kemps.handsets.remote import Remote
+from kemps.handsets.remote import LONGEST_BUZZ_WAIT, Remote
 from kemps.handsets.switchboard import Switchboard
 from kemps.sim import profiles
 from kemps.sim.virtual_handset import plug_in
@@ -17,7 +18,7 @@ SIGNALS = 8
 
 
 def overheard(profile, *, signals):
-    """The air, as (time, way, length); the SIGNAL edges that the hub took; the motor's runs."""
+    """The air, as (time, way, length); the SIGNAL edges that the hub took; the motor's starts."""
     scheduler, air, presses, runs = Scheduler(), [], [], []
     switchboard = Switchboard(scheduler, Keyring(), Random(0))
     switchboard.on_press = presses.append
@@ -26,6 +27,7 @@ def overheard(profile, *, signals):
     handset.carry_down = lambda frame: air.append((scheduler.now, "down", len(frame))) or [frame]
     handset.link.stamp_delay = lambda: 0  # or each edge would draw on the link's own luck
     handset.on_change = lambda panel: panel.motor and runs.append(scheduler.now)
+    switchboard.remote(handset.id).show(Face("88K3", in_hand=True))
     for turn in range(SIGNALS):
         start = (10 + 2 * turn) * SECOND
         scheduler.at(start + SECOND, handset.press, buttons.ROW[0])
@@ -33,13 +35,19 @@ def overheard(profile, *, signals):
             scheduler.at(start, handset.press, buttons.SIGNAL, 400 * MS)
             scheduler.at(start + 330 * MS, switchboard.remote(handset.id).buzz, 0)
     scheduler.run_until(28 * SECOND)
-    return air, sum(press.button == buttons.SIGNAL for press in presses), len(runs)
+    return air, sum(press.button == buttons.SIGNAL for press in presses), runs
 
 
 @pytest.mark.parametrize("profile", ["fast", "typical", "party"])
 def test_a_signal_adds_no_frame_and_moves_none(profile):
     quiet, *_ = overheard(profile, signals=False)
-    assert overheard(profile, signals=True) == (quiet, 2 * SIGNALS, SIGNALS)
+    air, edges, buzzes = overheard(profile, signals=True)
+    assert (air, edges, len(buzzes)) == (quiet, 2 * SIGNALS, SIGNALS)
+
+
+def test_a_buzz_does_not_wait_long_for_its_ride():
+    *_, buzzes = overheard("fast", signals=True)
+    assert max(at % (2 * SECOND) - 330 * MS for at in buzzes) < LONGEST_BUZZ_WAIT + 50 * MS
 
 
 @pytest.mark.parametrize("end", ["handset", "hub"])

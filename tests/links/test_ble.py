@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+from kemps.display.own_pages import own_pages
 from kemps.handsets.face import Face
 from kemps.handsets.keyring import Keyring
 from kemps.links import ble, usb
@@ -45,6 +46,18 @@ def test_handsets_join_one_at_a_time_whatever_goes_wrong_in_connecting(rig, blue
 
     hub.close()
     assert not any(map(bluetooth.linked, boards))
+
+
+def test_a_page_comes_in_long_frames_once_the_mtu_allows(rig, bluetooth, monkeypatch):
+    lengths, send = [], ble.RadioLink._send
+    monkeypatch.setattr(ble.RadioLink, "_send", lambda it, f: (lengths.append(len(f)), send(it, f)))
+    board = rig.board("Ann", display="oled")
+    hub = rig.listen()
+    hub.joined(board)
+    page = own_pages()["et lost"]
+    hub.show_page(board, page)
+    until(lambda: board.display.shows(page))
+    assert max(lengths) > 80
 
 
 def test_bleak_alone_finds_and_reconnects_as_it_must_on_macos_and_windows(

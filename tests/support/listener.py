@@ -6,6 +6,7 @@ import time
 from concurrent.futures import Future
 from random import Random
 
+from kemps.handsets.face import Face
 from kemps.handsets.keyring import Keyring
 from kemps.handsets.switchboard import Switchboard
 from kemps.links import open_links
@@ -83,6 +84,9 @@ class Listener:
 
     def show(self, board, *faces):
         self._realtime.run_from_thread(lambda: [self.remote(board).show(face) for face in faces])
+
+    def show_page(self, board, items):
+        self._realtime.run_from_thread(self.remote(board).show, Face(""), lambda: items)
 
     def buzz(self, board, pattern):
         self._realtime.run_from_thread(self.remote(board).buzz, pattern)

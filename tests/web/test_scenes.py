@@ -9,6 +9,7 @@ from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 
 from kemps.api.codec import encode
+from kemps.display import glass
 from kemps.timing.scheduler import MS
 from kemps.web.access import phone_id
 from kemps_core.protocol import buttons
@@ -20,6 +21,8 @@ from tests.web import gallery
 pytestmark = pytest.mark.browser
 
 RECORD = Path(__file__).parents[1] / "fixtures" / "record-v1.jsonl"
+IS_LIT = """(path) => Array.from({ length: 128 * 64 }, (_, n) =>
+    path.isPointInFill(new DOMPoint((n % 128) + 0.5, Math.floor(n / 128) + 0.5)))"""
 # These differ from another shot only in their words or their number of seats.
 ALIKE = {"lobby-alone", "lobby-line", "hand-6", "pause", "reveal-8", "reveal-long-4"} | {
     f"tutorial-{step}" for step in ("signal", "fake", "kemps", "pass", "decoy")
@@ -148,6 +151,11 @@ def test_the_page_does_only_what_the_host_meant(browser, shots, given):
             page.evaluate(SET_HIDDEN, hidden)
             assert next_command() == {"do": command}
 
+        hub.show(shots["lobby-pairing"])
+        expect(page.locator(".notice")).to_contain_text("K7XP")
+        page.get_by_role("button", name="Let it in").click()
+        assert next_command() == {"do": "pair", "code": "K7XP", "admit": True}
+
         hub.show(shots["lobby-4"])
         page.get_by_role("button", name="Rename or move Bo").click()
         page.get_by_role("textbox", name="Name").fill("Bosse")
@@ -160,6 +168,8 @@ def test_the_drawn_handset(browser, shots):
         tab.page.goto(hub.host_address)
         hub.show(shots["hand"], holder=hub.id)
         expect(tab.page.locator(".display")).to_have_attribute("data-text", "QQQ4")
+        lit = glass.picture(shots["hand"].panel.page).convert("L").tobytes()
+        assert tab.page.locator(".oled path").evaluate(IS_LIT) == [*map(bool, lit)]
         hub.show(shots["hand-cass"], holder=hub.id)
         expect(tab.page.locator(".led[data-colour=blue] .icon")).to_be_visible()
         some = {name: shots[name] for name in ("lobby-alone", "tutorial-swap", "hand-stopped")}

@@ -43,7 +43,7 @@ class Presenter:
         self._composed: tuple[object, ...] = ((), "", 0, "")
         self._void_at: int | None = None
         self._pressed_at = 0
-        self._subject: object = None
+        self._news, self._news_text = self._content, b""  # as they are without a warning on top
         self._woken_at: int | None = None
 
     def void(self, now: int) -> None:
@@ -123,9 +123,8 @@ class Presenter:
         now: int,
         battery_low: bool,
     ) -> None:
-        subject = content or text
-        if subject != self._subject:
-            self._subject = subject
+        if content != self._news or text != self._news_text:
+            self._news, self._news_text = content, text
             self.wake()
         if self._void_at is not None and since(self._void_at, now) > _VOID_US:
             self._void_at = None

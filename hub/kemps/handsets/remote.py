@@ -23,6 +23,7 @@ HANG_UP_AFTER = 7 * SECOND  # one reconnection can stall the other links for 4 s
 MAX_PRESSES_PER_SECOND = 25
 # A press may take this long, and a few connection events, before its link no longer explains it.
 USUAL_WAIT, USUAL_BEATS = 150 * MS, 6
+LONGEST_BUZZ_WAIT = 200 * MS  # in a hand, a view goes on the air at least so often, to carry one
 
 _ACKNOWLEDGE_EVERY = 3  # presses: a handset sends only four ahead
 
@@ -83,6 +84,7 @@ class Remote:
         self._listener = listener
         self._new_clock = new_clock
         self._probe = Alarm(scheduler, self._send_probe)
+        self._next_view = Alarm(scheduler, self._send_view)
         self._signal_rate, self._call_rate, self._other_rate = (
             RateLimit(MAX_PRESSES_PER_SECOND, messages.MAX_UNACKED_PRESSES) for _ in range(3)
         )
@@ -310,6 +312,8 @@ class Remote:
         if not self._introduced:
             flags |= messages.INTRODUCE
         beat_ms = 0 if self.link.kind.instant else min(255, self.clock.beat_period_us // MS)
+        if face.in_hand and self.link.kind.on_the_air:
+            self._next_view.move_to(self._scheduler.now + LONGEST_BUZZ_WAIT)
         serial = self._next_serial(aimed)
         self._unacknowledged = 0
         if self.buzz_unconfirmed:
