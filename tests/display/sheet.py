@@ -161,6 +161,8 @@ def _hand():
     table.host("pause")
     table.run(1)
     yield "paused", _look(table, 2)
+    table.vote("lobby", 4)
+    yield "vote", _look(table, 2)
     table.host("resume")
     table.run(4)
     table.tap(1, "kemps", wait=3)

@@ -89,6 +89,10 @@ def test_a_hand_reads_as_the_row_the_news_and_the_cards():
     assert beaten["sv"][1] == "Bo var 12 ms före"
 
 
+def test_a_motion_is_put_to_those_who_have_not_opened_the_menu():
+    assert glass.lines(sheet.pages("en")["vote"])[1:3] == ["End the game?", "READY agrees"]
+
+
 def test_a_script_reads_the_lines_that_reached_the_handset():
     table = Seated(NEARLY).start()
     panel = table.handsets[1].panel

@@ -44,7 +44,7 @@ _DARK_ON_LIT: "Any" = (b"\x01\x00", 2, 1, MONO_VLSB)  # a palette
 
 
 class Ssd1306:
-    """Each `update` does about a millisecond's work: a few letters, or one piece on the bus.
+    """Each `update` does a little work: a few letters, or one piece on the bus.
 
     A whole picture would hold the bus for 25 ms. The pieces are the set-up, each strip from the
     bottom up, and the on-off switch. That is last, so that the noise which the RAM wakes up with

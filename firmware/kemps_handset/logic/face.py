@@ -43,7 +43,8 @@ class Presenter:
         self._composed: tuple[object, ...] = ((), "", 0, "")
         self._void_at: int | None = None
         self._pressed_at = 0
-        self._news, self._news_text = self._content, b""  # as they are without a warning on top
+        self._news: object = None  # the content and the text, without any warning on top
+        self._news_text = b""
         self._woken_at: int | None = None
 
     def void(self, now: int) -> None:

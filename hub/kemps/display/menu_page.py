@@ -116,7 +116,7 @@ def _label(choice: Choice, table: TableView, say: Words) -> str:
         case Choice(kind="value", setting=str(key)):
             return say.value(key, choice.value)
         case Choice(kind="motion", motion=Motion() as motion):
-            return _motion(motion, table, say)
+            return motion_text(motion, table, say)
         case Choice(kind="guest", name=str(name)):
             return say.name(name) if choice.face is None else say.with_face(name, choice.face)
         case Choice(kind="pace"):
@@ -134,7 +134,7 @@ def _values(choice: Choice, say: Words) -> dict[str, object]:
     return {"name": say.name(choice.name) if choice.name else "", "players": choice.value}
 
 
-def _motion(motion: Motion, table: TableView, say: Words) -> str:
+def motion_text(motion: Motion, table: TableView, say: Words) -> str:
     player = table.seats[motion.seat - 1].player if motion.seat else None
     key: str = motion.kind
     if motion.kind == "stand_up" and (motion.returning or not motion.name):

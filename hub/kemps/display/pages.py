@@ -4,7 +4,7 @@ from kemps.api import seat
 from kemps.api.view import GameOverView, HandView, TableView, TutorialView
 from kemps.display.hand_page import hand_page
 from kemps.display.layout import LINE, Items, button_labels, large, sentence, shortened, title
-from kemps.display.menu_page import menu_page
+from kemps.display.menu_page import menu_page, motion_text
 from kemps.display.words import Words
 from kemps_core.rules import TEAM_NAMES, WORD
 
@@ -97,10 +97,17 @@ def _prompt(
         case seat.Plain("duel" | "false_start" as word):
             return "", say(word)
         case seat.Plain("paused") | seat.Voting():
-            missing = table.pause.missing if table.pause else ()
-            names = [player.name for n in missing if (player := table.seats[n - 1].player)]
-            return "", say("paused.for", name=say.name(names[0])) if names else say("paused")
+            return "", _in_a_pause(own, table, say)
     return "", say("look")
+
+
+def _in_a_pause(own: seat.SeatView, table: TableView, say: Words) -> str:
+    moved = [item for item in (own.menu.items if own.menu else ()) if item.votes]
+    if len(moved) == 1 and moved[0].motion and not moved[0].chosen:
+        return say("vote", motion=motion_text(moved[0].motion, table, say))
+    missing = table.pause.missing if table.pause else ()
+    names = [player.name for number in missing if (player := table.seats[number - 1].player)]
+    return say("paused.for", name=say.name(names[0])) if names else say("paused")
 
 
 def _after_a_game(
