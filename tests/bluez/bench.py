@@ -21,7 +21,7 @@ def measure(rig, linux):
 
     def is_back(board):
         link, remote = hub.link(board), hub.remote(board)
-        if not link:
+        if not (remote and remote.present):
             missed.add(board)
         return link not in (None, links[board]) and not remote.quiet
 
