@@ -17,7 +17,7 @@ TICKS_PERIOD = 1 << 30
 FRAMES_PER_EVENT = 4
 EVENT_LENGTH = 2_500  # for which it holds a shared radio
 PPM = 1e-6
-RECONNECTS_IN = 2_800 * MS  # from a drop to a new link, as measured with Linux's own stack
+RECONNECTS_IN = 2_800 * MS  # from a drop to a new link, if that takes a scan and a discovery
 
 _MASK = (1 << 64) - 1
 _SKIPS_KEPT = 1024
