@@ -56,6 +56,7 @@ def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
 
 
+@pytest.hookimpl(optionalhook=True)
 def pytest_xdist_auto_num_workers(config):
     """Each worker would boot a virtual machine of its own."""
     return 0 if config.option.markexpr == "bluez" else None
