@@ -15,7 +15,7 @@ from PIL import Image, ImageDraw
 
 from kemps.api import seat
 from kemps.api.settings import CHOICES
-from kemps.api.view import Regular, Step
+from kemps.api.view import Regular
 from kemps.display import glass
 from kemps.display.own_pages import own_pages
 from kemps.display.pages import page_of
@@ -79,7 +79,7 @@ def _lobby():
     for step in range(5):
         table.tap(1, "h2", "h2", "h2")
         yield f"menu lobby {step}", _look(table)
-    for item in ("way", "language", "double", "duel", "add_guest", "who"):
+    for item in ("way", "language", "double", "cup", "duel", "add_guest", "who"):
         table.pick(table.handsets[3], item)
         yield f"menu {item}", _look(table, 3)
         if item != "who":
@@ -119,8 +119,13 @@ def _lobby():
 def _hand():
     table = _table(tutorial=True).start()
     own, view, handset = _look(table)
-    for step in get_args(Step):
-        yield f"try {step}", (own, replace(view, scene=replace(view.scene, step=step)), handset)
+    for topic in get_args(seat.Topic):
+        lesson = seat.Lesson(topic, 1 if topic in ("take", "give") else None)
+        yield f"lesson {topic}", (replace(own, lesson=lesson), view, handset)
+    yield (
+        "sample buzz",
+        _look(table, prompt=seat.Plain("wait"), in_hand=False, flashes=(seat.SampleBuzz(0),)),
+    )
 
     table = _table(opening="cash").start("closed")
     table.run_until(lambda view: len(view["row"]) == 4)
@@ -148,7 +153,10 @@ def _hand():
     yield "dealer", _look(table, prompt=seat.Plain("deal"))
     waiting = table.switch_on("Mo")
     table.push(waiting, "ready", wait=1.5)
-    yield "in line", _look(table, waiting)
+    yield "in line", _look(table, waiting, wager=None)
+    yield "bet", _look(table, waiting)
+    for points in (None, 3, -2):
+        yield f"bet {points}", _look(table, waiting, wager=seat.Wager((), points))
     table.host("guest", name=NAMES[4])
 
     table.handsets[3].power_off()
@@ -173,6 +181,8 @@ def _hand():
         handing = table.mine(number).prompt.type == "hand_over"
         yield "hand over" if handing else f"finished {number}", _look(table, number)
     yield "up next", _look(table, waiting)
+    for game in (11, 12):
+        yield f"cup {game}", _look(table, waiting, cup=seat.CupView(45, game, 12, False))
     table.tap(1, "h2")
     yield "menu me", _look(table)
     table.host("finish")
@@ -180,6 +190,7 @@ def _hand():
     yield "placed", _look(table)
 
     table = _table(None, people=8, players=8).start()
+    yield "bet on four", _look(table, table.switch_on("Mo"))
     table.tap(1, "stop", wait=0.3)
     yield "name team", _look(table)
 

@@ -76,6 +76,7 @@ def an_evening(table, rng):
         lambda: table.host(rng.choice(["pause", "resume", "resume"])),
         lambda: table.host(rng.choice(["duel", "finish", "finish", "lobby", "accept"])),
         lambda: table.host("duel"),
+        lambda: table.host("cup", minutes=rng.choice([0, 5, 30])),
         lambda: rng.choice(table.all_handsets).power_off(),
         lambda: [handset.power_on() for handset in table.all_handsets if not handset.powered],
         *[lambda: table.host("proceed")] * 4,
@@ -102,7 +103,7 @@ def test_killed_at_any_step_the_evening_resumes_as_it_was(tmp_path):
         for _ in an_evening(table, Random(seed)):
             assert as_it_was(resumed(path).view) == as_it_was(table.view)
             scenes.add(table.view["scene"])
-    assert scenes == {"lobby", "duel", "tutorial", "hand", "reveal", "game_over", "podium"}
+    assert scenes == {"lobby", "duel", "hand", "reveal", "game_over", "podium"}
 
 
 def test_a_seat_that_a_bot_keeps_can_be_reclaimed_after_a_resume(path):

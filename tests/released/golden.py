@@ -47,7 +47,7 @@ def departures(old, new, place="", *, values=True):
             else:
                 yield f"{place}.{key} is gone"
     elif isinstance(old, list):
-        if place.endswith((".menu", ".steps")):  # a new setting or lesson goes at the end
+        if place.endswith(".menu"):  # a new setting goes at the end
             new = new[: len(old)]
         if values and len(old) != len(new):
             yield f"{place} had {len(old)} items, and has {len(new)}"

@@ -2,15 +2,27 @@
 
 import json
 
+import pytest
+
 from kemps.api.settings import Settings
 from kemps.bots import Sight
 from kemps.records.writer import RecordFile
 from kemps.sim.table import SimulatedTable
+from kemps.table import row, waiting
+from kemps.timing.scheduler import MS, SECOND
 from kemps_core.protocol.face import COLOURS
 from tests.released.golden import keeps, keeps_shape
 from tests.support.seated import EIGHTS, Seated
 
 SIX = "QH QD QC 4S  9H TH JH 2H  3D 4D 5D 6D  9D TD JD 2D  2S 3S 5S 6S  7S 8S 9S TS"
+
+
+@pytest.fixture(autouse=True)
+def released_pace(monkeypatch):
+    """How briskly the table deals is no promise, but the pinned times follow from it."""
+    monkeypatch.setattr(row, "LOOK_AT_HAND", 2 * SECOND)
+    monkeypatch.setattr(row, "LAY_A_CARD", 250 * MS)
+    monkeypatch.setattr(waiting, "SECOND_LOOK", 60 * SECOND)
 
 
 class Filmed(Seated):
@@ -54,13 +66,6 @@ def test_the_lobby_and_the_duel():
     table.run(0.5)
     table.shoot("duel, done")
     keeps("lobby", table.film)
-
-
-def test_the_tutorial():
-    table = Filmed(None, tutorial=True).start()
-    table.tap(1, "r1", "h4")
-    table.shoot("swap")
-    keeps("tutorial", table.film)
 
 
 def a_game():

@@ -143,7 +143,7 @@ def test_the_host_gives_a_missing_seat_to_a_spare():
     table = Seated().start()
     spare = table.switch_on()
     table.run(0.3)
-    assert spare.panel.text == "WAIT"
+    assert spare.panel.text == "BET "
     with pytest.raises(UserError, match="missing player"):
         table.host("give_seat", seat=1, to=spare.id)
     table.handsets[1].power_off()

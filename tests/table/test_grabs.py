@@ -172,7 +172,7 @@ def test_a_held_h_only_swaps_under_classic(table):
     table.press(3, "h1", hold=0.8)
     table.run(0.7)
     table.tap(3, "r2")
-    assert table.view["row"][1] == {"card": "3D", "touched_by": [], "passed_to": None}
+    assert (table.row[1], table.view["row"][1]["passed_to"]) == ("3D", None)
 
 
 def test_a_stuck_h_modifies_nothing(cass):

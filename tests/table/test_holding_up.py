@@ -3,7 +3,6 @@
 import pytest
 
 from tests.support.seated import Seated
-from tests.table import paces
 
 
 def ready(table, *seats):
@@ -144,21 +143,11 @@ def test_a_relaxed_player_has_a_head_start_and_time_to_finish():
     table.start()
     assert (table.view["head_start"], table.view["countdown"]["kind"]) == ([2], "head_start")
     table.tap(2, "r1", wait=2)
-    table.tap(1, "r1", wait=4)
-    table.tap(3, "r2")
-    assert table.touches[:2] == [[2], []]
-    table.tap(1, "h4", wait=3.2)
-    table.tap(3, "r2", "h1")
-    assert [event["seat"] for event in table.events("swap")] == [2, 3]
+    table.tap(1, "r1")
+    table.tap(3, "r2", "h1", wait=2)  # the others need not wait for the discard
+    table.tap(1, "h4", wait=0.1)
+    assert [event["seat"] for event in table.events("swap")] == [3, 2]
     assert not table.events("lapse")
-
-
-def test_with_it_a_slow_player_keeps_up():
-    (lapsed, _), (relaxed_lapsed, relaxed_sets) = (
-        paces.measure(p, 2) for p in ("normal", "relaxed")
-    )
-    assert relaxed_lapsed < 0.05 < 0.3 < lapsed
-    assert relaxed_sets >= 0.9
 
 
 def test_a_head_start_ends_once_it_has_been_used():

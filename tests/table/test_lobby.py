@@ -4,7 +4,6 @@ import pytest
 
 from kemps.sim.virtual_handset import VirtualHandset
 from kemps.support.errors import UserError
-from kemps.table.entries import Arranged, EveningBegan
 from kemps.table.lobby import SUGGESTIONS
 from kemps.timing.link_kinds import BLE
 from kemps_core.protocol import buttons
@@ -103,45 +102,6 @@ def test_a_duel_ranks_reactions_and_catches_a_false_start():
     assert (table.view["false_starts"], table.display(1)) == ([3], "203")
     table.run(5.5)
     assert table.view["scene"] == "lobby"
-
-
-def test_the_tutorial_teaches_each_control_and_scores_nothing():
-    table = Seated(people=3, tutorial=True).start()
-    steps = {
-        "swap": lambda seat: table.tap(seat, f"r{seat}", "h4"),
-        "signal": lambda seat: table.hold(seat, "signal", 0.4),
-        "fake": lambda seat: table.tap(seat, "signal"),
-        "kemps": lambda seat: table.tap(seat, "kemps"),
-        "stop": lambda seat: table.tap(seat, "stop"),
-    }
-    for step, do in steps.items():
-        for seat in (1, 2, 3):
-            assert (table.view["step"], seat in table.view["done"]) == (step, False)
-            do(seat)
-        assert [table.display(seat) for seat in (1, 2, 3)] == ["AAAA", "KKKK", "QQQQ"]
-        assert all(isinstance(entry, Arranged | EveningBegan) for entry in table.entries)
-        table.run(2.6)
-    assert [table.buzzes(seat) for seat in (1, 2, 3)] == [1, 1, 1]
-
-    table.tap(1, "stop")  # on a hunch
-    table.run_until(lambda view: len(view["demonstration"]["taken"]) == 3, 8)
-    assert (table.view["step"], table.view["done"]) == ("watch", [])
-    for seat in (1, 2, 3):
-        table.tap(seat, "stop")
-    assert [card[0] for card in table.view["demonstration"]["hand"]] == [*"7777"]
-    table.run_until(lambda view: view["step"] == "decoy" and view["demonstration"]["hand"], 15)
-    shown = table.view["demonstration"]
-    assert ("QC" in shown["swept"], shown["hand"]) == (True, ["QS", "QH", "QD", "4C"])
-    table.run(5.1)
-    assert (table.view["scene"], table.view["letters"]) == ("hand", {"A": 0, "B": 0})
-    assert table.view["settings"]["tutorial"] is False
-
-
-def test_the_tutorial_can_be_skipped_and_waits_for_nobody_for_long():
-    skipped, ignored = (Seated(people=2, tutorial=True).start() for _ in range(2))
-    skipped.all_ready()
-    ignored.run(162)
-    assert skipped.view["scene"] == ignored.view["scene"] == "hand"
 
 
 def test_the_host_arranges_the_lobby():

@@ -32,7 +32,7 @@ def test_mashing(seed, tmp_path):
     table.watch(check_for_leaks)
     weights = [30] * 8 + [20, 0.5, 0.5, 10]
     for step in range(900):
-        if step % 60 == 0 and table.view["scene"] in ("lobby", "tutorial") and step >= 120:
+        if step % 60 == 0 and table.view["scene"] == "lobby" and step >= 120:
             table.host("proceed")
             table.run(3.2)
         (name,) = rng.choices(buttons.NAMES, weights)

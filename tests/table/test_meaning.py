@@ -88,13 +88,11 @@ def test_a_give_counts_from_its_own_press():
     assert table.view["story"]["ending"] == "kemps_right"
 
 
-def test_ready_again_neither_calls_off_a_start_nor_skips_the_tutorial():
-    table = Seated(people=1, tutorial=True)
+def test_ready_again_does_not_call_off_a_start():
+    table = Seated(people=1)
     for _ in range(20):
         table.tap(1, "ready", wait=0.25)
-    assert table.view["scene"] == "tutorial"
-    table.run(1)
-    table.tap(1, "ready")
+    assert table.view["scene"] == "hand"
     assert table.view["scene"] == "hand"
 
 
@@ -207,10 +205,10 @@ def test_that_check_catches_planted_bugs(monkeypatch, bug, presses, alarm):
 
 
 def test_no_cue_outlives_its_scene():
-    table = Seated(people=2, tutorial=True).start()
-    table.hold(1, "signal", 0.4)
+    table = Seated().start()
+    table.hold(3, "signal", 0.4)
     assert table.mine(1).signal is not None
-    table.host("proceed")
+    table.tap(2, "stop")
     assert table.mine(1).signal is None
 
 
@@ -263,43 +261,6 @@ def test_the_teams_gesture_can_be_seen_again():
     table.host("pause")
     table.tap(1, "signal")
     assert table.display(1) == gesture.upper()
-
-
-# The tutorial
-
-
-def test_the_tutorial_ticks_off_only_what_was_done_and_asks_only_what_is_true():
-    table = Seated(people=1, tutorial=True).start()
-    table.run_until(lambda view: view["step"] == "signal")
-    assert (table.view["passed"], table.display(1)) == ([], "AAAA")
-    table.run(3)
-    table.tap(1, "r1", "h1")
-    table.hold(1, "signal", 0.4)
-    assert (table.view["passed"], table.display(1)) == (["signal"], "AAAA")
-
-
-def test_under_cass_it_teaches_pass_show_and_double_too():
-    table = Seated(people=1, tutorial=True, rules="cass").start()
-
-    def hold_then(held, button):
-        table.press(1, held, hold=0.5)
-        table.press(1, button, after=0.3)
-
-    lessons = {
-        "swap": lambda: table.tap(1, "r1", "h4"),
-        "pass": lambda: hold_then("h1", "r2"),
-        "show": lambda: hold_then("h1", "ready"),
-        "signal": lambda: table.hold(1, "signal", 0.4),
-        "fake": lambda: table.tap(1, "signal"),
-        "kemps": lambda: table.tap(1, "kemps"),
-        "double": lambda: hold_then("signal", "kemps"),
-    }
-    for step, do in lessons.items():
-        table.run_until(lambda view, step=step: view["step"] == step, 4)
-        table.run(0.3)
-        do()
-    table.run(1)
-    assert table.view["passed"] == [*lessons]
 
 
 def test_a_press_meant_for_spelling_a_name_is_no_call_in_the_game_that_cuts_it_short():

@@ -11,11 +11,6 @@ def duel(table):
     table.host("proceed")
 
 
-def tutorial(table):
-    table.host("set", key="tutorial", value=True)
-    table.start()
-
-
 def volunteer(table):
     table.host("dealer", seat=2)
 
@@ -29,7 +24,7 @@ def decks(before=lambda table: None, fakes=0):
     return [entry.deck for entry in table.entries if isinstance(entry, Dealt)]
 
 
-@pytest.mark.parametrize("before", [duel, tutorial, volunteer])
+@pytest.mark.parametrize("before", [duel, volunteer])
 def test_after_something_else_was_drawn_for(before):
     assert len(decks()) == 2
     assert decks(before) == decks()

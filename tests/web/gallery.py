@@ -49,9 +49,9 @@ def _table(deck=DECK, **options):
     return table
 
 
-def _shot(table, *event_types):
+def _shot(table, *event_types, holder=None):
     events = tuple(table.latest[kind] for kind in event_types if kind in table.latest)
-    first = table.handsets[1]
+    first = holder or table.handsets[1]
     view = replace(table.room.view, events=events)
     return Shot(view, first.panel, table.room.seat_views.of(first.id))
 
@@ -123,29 +123,48 @@ def _lobbies():
     yield "duel-done", _shot(table)
 
 
-def _tutorial():
-    table = _table(None, people=2, tutorial=True, signals="tell").start()
-    yield "tutorial-swap", _shot(table)
-    for step in ("signal", "fake", "kemps", "stop"):
-        _skip_to(table, step)
-        table.tap(2, "signal" if step in ("signal", "fake") else step, wait=0.3)
-        yield (
-            f"tutorial-{step}",
-            _shot(table, "practice_call" if step in ("kemps", "stop") else "tell"),
-        )
-    for step in ("watch", "decoy"):
-        _skip_to(table, step)
-        table.run_until(lambda view: len(view["demonstration"]["taken"]) == 3)
-        yield f"tutorial-{step}", _shot(table)
-    table.run_until(lambda view: view["demonstration"]["hand"])
-    yield "tutorial-decoy-shown", _shot(table)
-    table = _table(None, people=2, tutorial=True, rules="cass").start()
-    _skip_to(table, "pass")
-    yield "tutorial-pass", _shot(table)
+def _a_first_hand():
+    table = _table(tutorial=True)
+    table.host("proceed")
+    table.run(0.5)
+    yield "coach-buzz", _shot(table)
+    table.run_until(lambda view: view.get("phase") == "open")
+    table.run(1)
+    yield "coach-take", _shot(table)
+    table.tap(2, "r4", "h4")
+    table.tap(1, "r2", "h4", wait=0.6)
+    table.tap(2, "r1", "h1", wait=0.6)
+    yield "coach-signal", _shot(table)
 
 
-def _skip_to(table, step):
-    table.run_until(lambda view: view["step"] == step, 60)
+def _a_cup():
+    table = _table()
+    table.host("cup", minutes=10)
+    yield "cup-lobby", _shot(table)
+    for name in NAMES[4:7]:
+        table.switch_on(name)
+    table.start()
+    bettor = table.all_handsets[-1]
+    yield "cup-betting", _shot(table, holder=bettor)
+    table.push(bettor, "r1")
+    table.push(table.all_handsets[-2], "r2")
+    table.run(5)
+    table.press(1, "r2")
+    table.press(2, "r2", after=0.003)
+    table.run(0.1)
+    table.tap(1, "h4", wait=0.5)
+    table.tap(3, "kemps", wait=0.3)
+    yield "cup-bets", _shot(table)
+    table.start().tap(1, "r2", "h4", wait=0.4)
+    table.tap(2, "stop", wait=0.3)
+    while table.view["scene"] != "podium":
+        table.host("table_talk", team="B")
+        table.run(3)
+        if table.view["scene"] == "game_over":
+            yield "cup-between", _shot(table)
+            table.run(600)
+            table.host("proceed")
+    yield "cup-podium", _shot(table)
 
 
 def _a_game():
@@ -279,7 +298,16 @@ def _bots_hands():
 
 @cache
 def shots():
-    scenes = (_lobbies, _tutorial, _a_game, _cass, _big_tables, _an_evening, _bots_hands)
+    scenes = (
+        _lobbies,
+        _a_first_hand,
+        _a_game,
+        _cass,
+        _big_tables,
+        _an_evening,
+        _a_cup,
+        _bots_hands,
+    )
     return {name: shot for scene in scenes for name, shot in scene()}
 
 

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from kemps.api.codec import encode
-from kemps.api.events import GestureEvent, PracticeCallEvent
+from kemps.api.events import GestureEvent, SlapEvent
 from kemps.api.settings import CHOICES
 from kemps.links.trouble import bluetooth_trouble
 from kemps.support.phrases import joined, phrase
@@ -61,8 +61,10 @@ def _a_full_house(players):
         table.tap(slot, f"r{slot}")
     hand, yawns = _shot(table), (GestureEvent(1, "yawn"), GestureEvent(2, "yawn"))
     yield "hand", hand._replace(view=replace(hand.view, events=yawns))
-    calls = tuple(PracticeCallEvent(seat, "stop") for seat in table.handsets)
-    yield "bubbles", hand._replace(view=replace(hand.view, events=calls))
+    slaps = tuple(SlapEvent(seat) for seat in table.handsets)
+    yield "bubbles", hand._replace(view=replace(hand.view, events=slaps))
+    seats = tuple(replace(place, took=("TH", "TS", "TD", "TC")) for place in hand.view.seats)
+    yield "took", hand._replace(view=replace(hand.view, seats=seats))
     notices = table.switchboard.notices
     notices.post("bluetooth", str(bluetooth_trouble(FileNotFoundError())))
     notices.post("record", LONG_NOTICE)
@@ -105,12 +107,6 @@ def _a_full_house(players):
     table.run(2.1)
     yield "podium", _shot(table)
 
-    table = _table(
-        None, players=players, tutorial=True, rules="cass" if players == 4 else "classic"
-    )
-    table.start().tap(2, "ready")
-    yield "tutorial", _shot(table)
-
 
 @cache
 def all_shots():
@@ -141,7 +137,7 @@ def stops(*, holder=None, route=None, languages=CHOICES["language"], only=None):
     for name, shot in shots.items():
         if only and not re.search(only, name):
             continue
-        if name.endswith("bubbles") and route == "/phone":  # they come in the tutorial alone
+        if name.endswith("bubbles") and route == "/phone":  # never all at once
             continue
         # A change of scene clears the last stop's news. After a hand, a call is shown large.
         elsewhere = shots["duel-wait" if name != "duel-wait" else "lobby-4"]
@@ -172,7 +168,9 @@ def menus(*, holder=None, route=None):
         ("full-8-3-missing", [f"{tools}(1)"]),
         ("full-8-reveal", ["footer .button"]),
     ]
-    for name, click in [("full-8-lobby", [".more"])] if route == "/phone" else on_the_table:
+    for name, click in (
+        [("full-8-lobby", [".more:last-child"])] if route == "/phone" else on_the_table
+    ):
         for language in CHOICES["language"]:
             (stop, *_) = stops(holder=holder, route=route, languages=[language], only=f"^{name}$")
             yield stop | {"label": f"{stop['label']} {click}", "click": click}

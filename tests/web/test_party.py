@@ -96,7 +96,6 @@ def test_a_party_from_lobby_to_rematch(browser, kemps, tmp_path):
     with ExitStack() as stack:
         party = Party(browser, stack, address)
         sit_down(party)
-        skip_the_tutorial(party)
         play_the_first_hand(party)
         lose_and_play_again(party)
         check_for_secrets(party)
@@ -132,26 +131,15 @@ def sit_down(party):
         party.tap(seat, "ready")
 
 
-def skip_the_tutorial(party):
-    expect(party.tv.page.locator(".lesson")).to_contain_text("Collect four of a kind")
-
-    while not party.view["ready"]:  # deaf at first, to the READY that started it
-        party.tap(1, "ready")
-        party.react(1)
-
-    def press_ready():
-        for seat in set(party.phones) - set(party.view["ready"]):
-            party.tap(seat, "ready")
-
-    party.insist(press_ready, lambda: party.view["scene"] == "hand")
-
-
 def play_the_first_hand(party):
     party.until(lambda: party.view["scene"] == "hand" and party.view["phase"] == "open")
     dealt, taken = party.hand(2), party.view["row"][2]["card"]
     party.insist(lambda: party.tap(2, "r3", "h1"), lambda: party.view["row"][2]["card"] != taken)
     held = taken[0] + dealt[1:]
     expect(party.display(2)).to_have_attribute("data-text", held)
+
+    assert party.phones[3].page.evaluate("window.vibrations") == [[450]]  # a newcomer's sample
+    party.phones[3].page.evaluate("delete window.vibrations")
 
     def hold_signal():
         party.phones[1].page.keyboard.up("s")
@@ -195,8 +183,9 @@ def check_for_secrets(party):
         assert not any(secret in text for _, text in tab.received for secret in tokens)
         assert not any(party.host_token in text for _, text in tab.received)
         assert {path for path, _ in tab.received} <= {"/feed", "/phone"}
+        face_up = set()
         for message in tab.messages("/feed"):
-            check_view(message["view"])
+            check_view(message["view"], face_up)
     assert not party.tv.messages("/phone")
 
     told = {
@@ -217,11 +206,12 @@ def check_for_secrets(party):
         assert (signals != {None}) == (seat == 3)
 
 
-def check_view(view):
+def check_view(view, face_up):
     """Until the reveal it names no card that has not lain face up, and no signal."""
     if view["scene"] in ("reveal", "game_over"):
+        face_up.clear()
         return
-    face_up = {slot["card"] for slot in view.get("row", ())}
+    face_up |= {slot["card"] for slot in view.get("row", ())}
     face_up |= {event["took"] for event in view["events"] if event["type"] == "swap"}
     assert set(CARD.findall(json.dumps(view))) <= face_up
     assert not re.search(r'"[2-9TJQKA]{4}"', json.dumps(view))

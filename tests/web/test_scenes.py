@@ -6,6 +6,7 @@ from queue import Queue
 
 import pytest
 from axe_playwright_python.base import AXE_SCRIPT
+from PIL import Image
 from playwright.sync_api import expect
 
 from kemps.api.codec import encode
@@ -25,7 +26,9 @@ IS_LIT = """(path) => Array.from({ length: 128 * 64 }, (_, n) =>
     path.isPointInFill(new DOMPoint((n % 128) + 0.5, Math.floor(n / 128) + 0.5)))"""
 # These differ from another shot only in their words or their number of seats.
 ALIKE = {"lobby-alone", "lobby-line", "hand-6", "pause", "reveal-8", "reveal-long-4"} | {
-    f"tutorial-{step}" for step in ("signal", "fake", "kemps", "pass", "decoy")
+    "coach-buzz",
+    "coach-take",
+    "cup-betting",
 }
 
 _SERIOUS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
@@ -172,7 +175,7 @@ def test_the_drawn_handset(browser, shots):
         assert tab.page.locator(".oled path").evaluate(IS_LIT) == [*map(bool, lit)]
         hub.show(shots["hand-cass"], holder=hub.id)
         expect(tab.page.locator(".led[data-colour=blue] .icon")).to_be_visible()
-        some = {name: shots[name] for name in ("lobby-alone", "tutorial-swap", "hand-stopped")}
+        some = {name: shots[name] for name in ("lobby-alone", "coach-take", "hand-stopped")}
         tour(hub, tab.page, some, hub.id)
 
 
@@ -245,3 +248,16 @@ def test_a_record_on_the_screen(browser, kemps):
         expect(page.get_by_role("button", name="Previous")).to_be_disabled()
         expect(page.locator(".game-ending")).to_be_visible()
         assert page.locator(".lanes").inner_html() == first
+
+
+def test_the_podium_is_saved_as_one_picture(browser, shots):
+    with (
+        gallery.gallery(shots["cup-podium"], lan=False, drawn=False) as hub,
+        Tab(browser, TV) as tab,
+    ):
+        tab.page.goto(hub.address)
+        with tab.page.expect_download() as saved:
+            tab.page.get_by_role("button", name="Save a picture").click()
+        with Image.open(saved.value.path()) as picture:
+            assert (picture.format, picture.size) == ("PNG", (1080, 1350))
+            assert picture.convert("RGB").getpixel((620, 880)) == (255, 224, 102)  # the top step

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from kemps_core.protocol.face import PATTERNS
-from tests.support.browser import TV, Tab
+from tests.support.browser import PHONE, TV, Tab
 from tests.web import gallery
 
 pytestmark = pytest.mark.browser
@@ -107,11 +107,27 @@ def test_the_table_sounds_in_play_and_not_in_a_pause_or_when_muted(browser, shot
         page = tab.page
         page.add_init_script(_TAP)
         page.goto(hub.address)
-        page.locator("h1").click()
+        page.keyboard.press("Enter")  # a remote control's OK
         page.wait_for_function("() => sounding()")
         hub.show(shots["pause"])
         page.wait_for_function("() => !sounding()")
         hub.show(shots["hand"])
         page.wait_for_function("() => sounding()")
         page.keyboard.press("m")
+        page.wait_for_function("() => !sounding()")
+
+
+def test_a_phone_is_the_tables_loudspeaker_once_it_is_asked(browser, shots):
+    with (
+        gallery.gallery(shots["lobby-4"], lan=True, drawn=False) as hub,
+        Tab(browser, PHONE) as tab,
+    ):
+        page = tab.page
+        page.add_init_script(f"{_TAP}; {gallery.AS_SEAT_1}")
+        page.goto(hub.address + "join")
+        speaker = page.get_by_role("button", name="Play the table's sound here")
+        speaker.click()
+        page.wait_for_selector(".speaker[aria-pressed=true]")
+        page.wait_for_function("() => sounding()")
+        speaker.click()
         page.wait_for_function("() => !sounding()")

@@ -137,6 +137,14 @@ class EndEvening:
 
 
 @dataclass(frozen=True)
+class PlanCup:
+    """A cup that ends so many minutes from now. 0 calls it off."""
+
+    minutes: object
+    do: Literal["cup"] = "cup"
+
+
+@dataclass(frozen=True)
 class ChooseWay:
     name: str
     do: Literal["way"] = "way"
@@ -172,6 +180,7 @@ Command = (
     | MoveOn
     | AcceptOffer
     | EndEvening
+    | PlanCup
     | ChooseWay
     | AnswerPairing
 )

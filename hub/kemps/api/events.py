@@ -119,13 +119,6 @@ class GestureEvent:
     type: Literal["gesture"] = "gesture"
 
 
-@dataclass(frozen=True)
-class PracticeCallEvent:
-    seat: int
-    call: str
-    type: Literal["practice_call"] = "practice_call"
-
-
 Event = (
     SitEvent
     | CalledOffEvent
@@ -142,5 +135,4 @@ Event = (
     | ShowEvent
     | TellEvent
     | GestureEvent
-    | PracticeCallEvent
 )

@@ -179,14 +179,43 @@ class RuleChanged:
     type: Literal["rule_changed"] = "rule_changed"
 
 
+@dataclass(frozen=True)
+class SampleBuzz:
+    """Before a newcomer's first hand: this is how their partner's signal will feel."""
+
+    pattern: int
+    type: Literal["sample_buzz"] = "sample_buzz"
+
+
+Topic = Literal["take", "give", "ready", "signal", "kemps", "stop", "pass", "show", "double"]
+
+
+@dataclass(frozen=True)
+class NewLesson:
+    """The coach has come to a topic, for the first time in this hand."""
+
+    topic: Topic
+    type: Literal["new_lesson"] = "new_lesson"
+
+
 Flash = (
-    Queued | Denied | Missed | PartnersHand | TeamGesture | Suggested | TeamPattern | RuleChanged
+    Queued
+    | Denied
+    | Missed
+    | PartnersHand
+    | TeamGesture
+    | Suggested
+    | TeamPattern
+    | RuleChanged
+    | SampleBuzz
+    | NewLesson
 )
+
 
 # The menu: each handset has its own, with its own cursor
 
 ChoiceKind = Literal[
-    "setting",  # opens the values of `setting`, which is a key of the settings or "way"
+    "setting",  # opens the values of `setting`, which is a key of the settings, "way" or "cup"
     "value",  # sets `setting` to `value`
     "motion",  # votes for `motion`
     "duel",
@@ -268,6 +297,32 @@ Slot = Literal["touched", "passed", "plain"]
 
 
 @dataclass(frozen=True)
+class Lesson:
+    """The next useful thing for a newcomer to do."""
+
+    topic: Topic
+    slot: int | None = None  # of the row card to take, or the hand's card to give
+
+
+@dataclass(frozen=True)
+class Wager:
+    """Where someone in the line stands with this hand's bet. It never says on whom they bet."""
+
+    teams: tuple[str, ...] = ()  # that they may bet on; none once they have
+    points: int | None = None  # at the reveal
+
+
+@dataclass(frozen=True)
+class CupView:
+    minutes: int
+    game: int  # the one in play, or else the next
+    games: int  # as planned now. The last is the final
+    over: bool
+    champions: tuple[int, ...] = ()  # the guests who won the final
+    runners_up: tuple[int, ...] = ()  # its other players
+
+
+@dataclass(frozen=True)
 class SeatView:
     prompt: Prompt
     in_hand: bool = False
@@ -285,6 +340,9 @@ class SeatView:
     partner: str | None = None  # their name
     language: str = "en"  # the table's
     menu: Menu | None = None  # None while there is nothing to choose, as in a hand
+    lesson: Lesson | None = None
+    wager: Wager | None = None
+    cup: CupView | None = None
 
 
 class Panel(NamedTuple):

@@ -29,6 +29,8 @@ WAYS = {
     "bluff": {"rules": "classic", "signals": "tell"},
     "winks": {"rules": "classic", "signals": "gesture"},
 }
+CUP_MINUTES = (0, 20, 30, 45, 60, 90, 120)  # on the lobby's menu; 0 is no cup
+
 FREE_SETTINGS = ("language", "rotation")  # the rest can be changed only in the lobby
 RANGES = {"screen_lag_ms": (0, 500), "sweep_seconds": (2, 60), "reveal_seconds": (1, 120)}
 
@@ -42,7 +44,7 @@ class Settings:
     one_at_a_time: bool = False
     double: bool = False
     bots: str = "regular"  # one level, or a level for each team with commas between
-    tutorial: bool = True
+    tutorial: bool = True  # newcomers are coached
     language: str = "en"
     screen_lag_ms: int = 120  # a television's: too little lets a press take a card unseen
     sweep_seconds: int = 8

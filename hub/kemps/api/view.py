@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 
 from kemps.api.codec import SPLICED
 from kemps.api.events import Event
-from kemps.api.seat import Menu, Motion, Naming
+from kemps.api.seat import CupView, Menu, Motion, Naming
 from kemps.api.settings import Settings
 from kemps.support.phrases import Part
 
@@ -18,9 +18,6 @@ CountdownKind = Literal[
     "start", "cash", "sweep", "last_call", "name_team", "reveal", "duel", "head_start"
 ]
 Pace = Literal["normal", "relaxed"]
-Step = Literal[
-    "swap", "pass", "show", "signal", "fake", "kemps", "double", "stop", "watch", "decoy"
-]
 LobbyAction = Literal["who", "add_guest", "pace", "leave", "finish", "offer"]
 ByTeam = Mapping[str, int]
 
@@ -84,6 +81,17 @@ class NearMiss:
 
 
 @dataclass(frozen=True)
+class ToldBet:
+    """Someone in the line bet that a team would hold a set when the hand ended."""
+
+    ms: int
+    guest: int
+    name: str
+    team: str
+    points: int  # below zero if it did not
+
+
+@dataclass(frozen=True)
 class Story:
     hand: int
     ending: str
@@ -107,6 +115,7 @@ class Story:
     giveaways: tuple[Giveaway, ...]
     near_misses: tuple[NearMiss, ...]
     late_presses: int
+    bets: tuple[ToldBet, ...] = ()
 
 
 # How games and evenings end
@@ -151,10 +160,11 @@ class Regular:
 class Award:
     """`ms` is how long the hand took, how long the set had been held, or the race's margin."""
 
-    kind: Literal["best_stop", "closest_race", "quickest_hand"]
+    kind: Literal["best_stop", "closest_race", "quickest_hand", "best_reader"]
     names: tuple[str, ...]
     ms: float | None  # None for a photo finish
     guests: tuple[int | None, ...] = ()  # by name; None for a bot
+    points: int = 0  # the best reader's, from bets
 
 
 # What each scene adds to the view
@@ -178,6 +188,7 @@ class Offer:
 class LobbyView:
     page: Literal["ways", "rules", "guests"]  # the part of the menu that `cursor` is in
     ways: tuple[str, ...]
+    cup_minutes: tuple[int, ...]  # the choices
     way: str | None  # None if the house rules match none of them
     menu: tuple[MenuRow, ...]
     actions: tuple[LobbyAction, ...]  # a cursor goes on to these
@@ -207,6 +218,7 @@ class LaidCard:
     card: str | None  # None while it lies face down
     touched_by: tuple[int, ...]
     passed_to: int | None
+    kept_for: int | None = None  # a relaxed player; those at the normal pace may not touch it yet
 
 
 @dataclass(frozen=True)
@@ -218,27 +230,8 @@ class HandView:
     waiting_for_go: bool
     halted_by: int | None
     head_start: tuple[int, ...] = ()  # while it lasts, the row is open to these seats alone
+    standing: tuple[int, ...] = ()  # ready again in a moment, unless they touch a card
     scene: Literal["hand"] = "hand"
-
-
-@dataclass(frozen=True)
-class Demonstration:
-    """An imaginary opponent's swaps, to practise watching. Their hand is shown at its end."""
-
-    swept: tuple[str, ...]
-    taken: tuple[str, ...] = ()
-    hand: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class TutorialView:
-    play: Annotated[HandView, SPLICED]  # its `ready` is who wants to skip
-    step: Step
-    steps: tuple[Step, ...]
-    done: tuple[int, ...]
-    passed: tuple[Step, ...]  # those that everyone did
-    demonstration: Demonstration | None
-    scene: Literal["tutorial"] = "tutorial"
 
 
 @dataclass(frozen=True)
@@ -301,7 +294,7 @@ class PodiumView:
     scene: Literal["podium"] = "podium"
 
 
-SceneView = LobbyView | DuelView | HandView | TutorialView | RevealView | GameOverView | PodiumView
+SceneView = LobbyView | DuelView | HandView | RevealView | GameOverView | PodiumView
 
 # What the view has in every scene
 
@@ -361,6 +354,7 @@ class Place:
     seat: int
     team: str
     player: Occupant | None
+    took: tuple[str, ...] = ()  # from the row that is on the table, oldest first
 
 
 @dataclass(frozen=True)
@@ -435,6 +429,7 @@ class TableView:
     notices: Mapping[str, str]
     notice_parts: Mapping[str, tuple[Part, ...]]  # the same, for translation
     pairing: tuple[str, ...] = ()  # the codes of new handsets that wait to be let in
+    cup: CupView | None = None
     events: tuple[Event, ...] = ()  # since the last view
     version: Literal[1] = 1
 

@@ -29,7 +29,7 @@ class Situation(NamedTuple):
     def free_cards(self) -> dict[int, str]:
         """The rank in each row slot that can be touched now."""
         let_in = self.play.phase == "open" and self.seat in (self.play.head_start or [self.seat])
-        row = [(laid.card, laid.touched_by) for laid in self.play.row] if let_in else []
+        row = [(c.card, c.touched_by, c.kept_for) for c in self.play.row] if let_in else []
         return _touchable(row, self.seat, self.table.settings.to_rules())
 
     def sight(self) -> "Sight":
@@ -62,21 +62,22 @@ class Sight:
     def free_cards(self) -> dict[int, str]:
         view, settings = self.view, self.view["settings"]
         let_in = view["phase"] == "open" and self.seat in (view.get("head_start") or [self.seat])
-        row = [(laid["card"], laid["touched_by"]) for laid in view["row"]] if let_in else []
+        row = [(c["card"], c["touched_by"], c.get("kept_for")) for c in view["row"] * bool(let_in)]
         rules = Rules(settings["rules"], one_at_a_time=settings["one_at_a_time"])
         return _touchable(row, self.seat, rules)
 
 
 def _touchable(
-    row: Sequence[tuple[str | None, Sequence[int]]], seat: int, rules: Rules
+    row: Sequence[tuple[str | None, Sequence[int], int | None]], seat: int, rules: Rules
 ) -> dict[int, str]:
-    """`row` has each card, and the seats that touch it."""
-    if sum(seat in touchers for _, touchers in row) >= rules.touch_limit:
+    """`row` has each card, the seats that touch it, and whom it is kept for."""
+    if sum(seat in touchers for _, touchers, _ in row) >= rules.touch_limit:
         return {}
     return {
         slot: card[0]
-        for slot, (card, touchers) in enumerate(row)
-        if card and seat not in touchers and not (touchers and rules.touch_claims_card)
+        for slot, (card, touchers, kept_for) in enumerate(row)
+        if card and kept_for in (None, seat)
+        if seat not in touchers and not (touchers and rules.touch_claims_card)
     }
 
 

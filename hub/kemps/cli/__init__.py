@@ -43,6 +43,7 @@ benchmarks.command()(bench.fairness)
 benchmarks.command()(bench.faults)
 benchmarks.command()(bench.display)
 benchmarks.command()(bench.memory)
+benchmarks.command()(bench.party)
 benchmarks.command()(tournament.bots)
 app.add_typer(benchmarks, name="bench")
 

@@ -225,6 +225,31 @@ def display(
         out.print(f"{setup.replace('_', ' '):14}" + "".join(f"{cell:>16}" for cell in cells))
 
 
+def party(
+    rules: Annotated[str, Option(metavar="NAME", help="classic or cass.")] = "classic",
+    games: Annotated[int, Option(min=2, max=10_000, help="For each kind of table.")] = 30,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Play with modelled people, and measure how long they wait and how the evening ends."""
+    from kemps.api.settings import Settings
+    from kemps.bench import party as bench
+
+    try:
+        rules = Settings().changed({"rules": rules}).rules
+    except ValueError as error:
+        raise UserError(f"--{error}.") from None
+    with progress("Playing") as on_progress:
+        figures = bench.run(rules, games, seed, jobs or cores(), on_progress)
+    if as_json:
+        print_json(figures)
+        return
+    out.print(f"Modelled people, {rules}, {games} games for each kind of table", style="bold")
+    for name, figure in figures.items():
+        out.print(f"  {name.replace('_', ' '):28}{figure:8g}")
+
+
 def memory(
     hours: Annotated[int, Option(min=1, help="Of play, in virtual time.")] = 3,
     as_json: JsonFlag = False,

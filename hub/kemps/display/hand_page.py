@@ -1,12 +1,13 @@
 """The page of a hand in play: the row, a line of news, and the cards.
 
-Its glow must give nothing away, so it never reads `signal`, and no word depends on the cards held.
+Its glow must give nothing away, so it never reads `signal`, and no word depends on the cards held,
+but for the coach's to a newcomer.
 """
 
 from collections.abc import Iterator
 
 from kemps.api import seat
-from kemps.api.view import HandView, TableView, TutorialView
+from kemps.api.view import HandView, TableView
 from kemps.display import drawings
 from kemps.display.fonts import CARD_WIDTH, ROW_WIDTH
 from kemps.display.layout import Items, box, fits
@@ -21,7 +22,7 @@ _TIPS = ("swap", "ready", "signal", "kemps", "stop")
 
 def hand_page(own: seat.SeatView, table: TableView, number: int | None, say: Words) -> Items:
     """`number` is the holder's seat."""
-    play = table.scene.play if isinstance(table.scene, TutorialView) else table.scene
+    play = table.scene
     assert isinstance(play, HandView)
     shown = [flash.ranks for flash in own.flashes if isinstance(flash, seat.PartnersHand)]
     armed = None if shown else own.armed
@@ -46,7 +47,7 @@ def _row(own: seat.SeatView, play: HandView) -> Iterator[bytes]:
         yield item(_left(slot, ROW_WIDTH), 0, ROW_WIDTH, ROW | VEILED, text)
         to_me = own.slots[slot] if slot < len(own.slots) else "plain"
         finger = {"touched": drawings.MINE, "passed": drawings.PASSED}.get(to_me)
-        if finger or laid.touched_by:
+        if finger or laid.touched_by or laid.kept_for:
             yield item(COLUMN * slot, 0, _FINGER_WIDTH, ROW, finger or drawings.THEIRS)
 
 
@@ -83,12 +84,13 @@ def _advice(
         return say("get_set")
     if play.halted_by:
         return say("halted")
+    lesson = own.lesson
+    if lesson and lesson.slot is not None:
+        return say(f"lesson.{lesson.topic}", slot=lesson.slot + 1)
     if "touched" in own.slots:
         return say("give")
     if own.armed is not None:
         return say("armed")
-    if isinstance(table.scene, TutorialView):
-        return say("try.done" if number in table.scene.done else f"try.{table.scene.step}")
     if play.waiting_for_go and number == table.dealer and table.guest_dealer is None:
         return say("deal.go")
     if play.phase == "closed":
@@ -97,13 +99,18 @@ def _advice(
         return say("head_start" if number in play.head_start else "hold_back")
     if own.may_sweep:
         return say("deal.sweep")
-    if number in play.ready:
+    winks = table.settings.signals == "gesture" and not own.gesture
+    if lesson:
+        by_eye = table.settings.signals == "gesture" and lesson.topic == "kemps"
+        by_eye |= winks and lesson.topic == "signal"
+        return say(f"tip.{lesson.topic}.wink" if by_eye else f"lesson.{lesson.topic}")
+    if number in (*play.ready, *play.standing):
         return say("row.done")
     if play.phase == "last_call":
         return say("last_call")
     if table.waiting and number in table.waiting.seats:
         return say("waited_for")
-    return _tip(table, play, winks=table.settings.signals == "gesture" and not own.gesture, say=say)
+    return _tip(table, play, winks=winks, say=say)
 
 
 def _tip(table: TableView, play: HandView, *, winks: bool, say: Words) -> str:

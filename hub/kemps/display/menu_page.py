@@ -101,7 +101,10 @@ def _entry(group: Sequence[Choice], marked: Choice, table: TableView, say: Words
 
 def _names(group: Sequence[Choice], room: int, say: Words) -> str:
     """All of them, or else the first and the last."""
-    names = [say.name(choice.name or "", choice.face) for choice in group]
+    names = [
+        say.value(it.setting, it.value) if it.setting else say.name(it.name or "", it.face)
+        for it in group
+    ]
     if fits(every := ", ".join(names), room):
         return every
     dash = " \N{EN DASH} "

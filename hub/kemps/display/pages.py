@@ -1,7 +1,9 @@
 """A seat's private view, as a page of words."""
 
+from collections.abc import Sequence
+
 from kemps.api import seat
-from kemps.api.view import GameOverView, HandView, TableView, TutorialView
+from kemps.api.view import GameOverView, HandView, TableView
 from kemps.display.hand_page import hand_page
 from kemps.display.layout import LINE, Items, button_labels, large, sentence, shortened, title
 from kemps.display.menu_page import menu_page, motion_text
@@ -13,10 +15,13 @@ def page_of(own: seat.SeatView, table: TableView, handset: str) -> Items:
     say = Words(own.language, {guest.name: guest.face for guest in table.guests})
     place = table.place_of(handset)
     number = place.seat if place else None
-    in_play = isinstance(table.scene, HandView | TutorialView)
+    in_play = isinstance(table.scene, HandView)
     if own.prompt == seat.Plain("play") and in_play:
         return hand_page(own, table, number, say)
     heading = say.with_face(own.holder.name, own.holder.face) if own.holder else "Kemps"
+    if own.cup and not own.cup.over and isinstance(table.scene, GameOverView):
+        final = own.cup.game == own.cup.games
+        heading = say("cup.final" if final else "cup.game", game=own.cup.game, games=own.cup.games)
     if news := _news(own, say):
         return (title(heading), *sentence(news))
     if own.menu and own.menu.cursor is not None:
@@ -39,6 +44,8 @@ def _news(own: seat.SeatView, say: Words) -> str | None:
                 return say(f"denied.{why}")
             case seat.TeamPattern(pattern):
                 return say("pattern", pattern=say(f"pattern.{pattern}"))
+            case seat.SampleBuzz():
+                return say("sample_buzz")
             case seat.Suggested(gesture) | seat.TeamGesture(gesture):
                 return say(flash.type, gesture=say.screens(f"suggestion.{gesture}"))
             case seat.RuleChanged(by, setting, value) if not in_a_menu:
@@ -49,7 +56,7 @@ def _news(own: seat.SeatView, say: Words) -> str | None:
 
 
 def _labels(own: seat.SeatView, say: Words) -> list[str]:
-    if not own.menu:
+    if not own.menu or (own.wager and own.wager.teams):
         return []
     if own.menu.title != "lobby":
         return ["", say("key.menu")]
@@ -73,10 +80,7 @@ def _prompt(
         case seat.Reacted(ms, quickest):
             return str(ms), say("reacted.quickest" if quickest else "reacted")
         case seat.NameTeam(teams):
-            keys = (
-                f"R{TEAM_NAMES.index(team) + 1}: {_members(table, team, say)}" for team in teams
-            )
-            return "", "\n".join([say("name_team"), *map(shortened, keys)])
+            return "", _teams(say("name_team"), teams, table, say)
         case seat.Scored(letters, ready):
             return WORD[:letters].ljust(len(WORD), "-"), say("waiting" if ready else "scored")
         case seat.Finished() as prompt:
@@ -87,6 +91,8 @@ def _prompt(
             return "", f"{handing}\n{then}"
         case seat.Placed(place, ready):
             return str(place), say("waiting" if ready else "placed")
+        case seat.Plain("wait") if own.wager:
+            return _wager(own.wager, table, say)
         case seat.Plain("join" | "wait"):
             return "", _unseated(own, table, say)
         case seat.Plain("up_next"):
@@ -108,6 +114,22 @@ def _in_a_pause(own: seat.SeatView, table: TableView, say: Words) -> str:
     missing = table.pause.missing if table.pause else ()
     names = [player.name for number in missing if (player := table.seats[number - 1].player)]
     return say("paused.for", name=say.name(names[0])) if names else say("paused")
+
+
+def _wager(wager: seat.Wager, table: TableView, say: Words) -> tuple[str, str]:
+    if wager.points is not None:
+        return "", say("bet.right" if wager.points > 0 else "bet.wrong", points=abs(wager.points))
+    if not wager.teams:
+        return "", say("bet.placed")
+    return "", _teams(say("bet"), wager.teams, table, say)
+
+
+def _teams(question: str, teams: Sequence[str], table: TableView, say: Words) -> str:
+    """Each with its R button. Four have no room for their players' names."""
+    if len(teams) == len(TEAM_NAMES):
+        return f"{question}\nR1: A    R2: B\nR3: C    R4: D"
+    keys = (f"R{TEAM_NAMES.index(team) + 1}: {_members(table, team, say)}" for team in teams)
+    return "\n".join([question, *map(shortened, keys)])
 
 
 def _after_a_game(

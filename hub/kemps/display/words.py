@@ -57,6 +57,8 @@ class Words:
     def value(self, key: str, value: object) -> str:
         if isinstance(value, bool):
             return self.screens(f"choice.{str(value).lower()}")
+        if key == "cup":
+            return self.screens("cup.minutes" if value else "choice.false", minutes=value)
         if key == "language":
             return Words(str(value))("language")
         if key == "way":

@@ -3,8 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 from kemps.api import commands
+from kemps.api.seat import CupView
 from kemps.api.settings import Settings
 from kemps.api.view import Regular, Standing
+from kemps.evening.cup import Cup
 from kemps.evening.names import name_key, stand_in
 from kemps.evening.people import BotSeat, Claim, Empty, Guest, Person, Player, Presence, Seat
 from kemps.evening.regulars import Regulars
@@ -17,6 +19,7 @@ class Company:
         self._settings = settings
         self._regulars = regulars
         self._tally = Tally()
+        self._cup: Cup | None = None
         self._presence = Presence()
         self._guests: dict[int, Guest] = {}  # longest waiting first
         self._seats: list[Seat] = [Empty()] * settings.players
@@ -45,6 +48,23 @@ class Company:
     @property
     def tally(self) -> Tally:
         return self._tally
+
+    @property
+    def cup(self) -> Cup | None:
+        return self._cup
+
+    @property
+    def cup_view(self) -> CupView | None:
+        return self._cup.view(self._tally) if self._cup else None
+
+    @property
+    def cup_games_left(self) -> int | None:
+        """1 is the final, and at 0 the cup is over."""
+        return max(0, self._cup.games_left(self._tally)) if self._cup else None
+
+    @property
+    def rotation(self) -> str:
+        return "mix" if self._cup else self._settings.rotation
 
     @property
     def presence(self) -> Presence:
@@ -101,10 +121,17 @@ class Company:
         return {g.id: g.label for g in self._guests.values() if not g.away or self.games_of(g)}
 
     def standings(self) -> tuple[Standing, ...]:
+        if self._cup:
+            return self._cup.standings(self._tally, self.labels())
         return self._tally.standings(self.labels())
 
     def games_of(self, guest: Guest) -> int:
         return self._tally.played[guest.id]
+
+    def is_newcomer(self, guest: Guest) -> bool:
+        """They are coached until they have finished a game, tonight or as a regular."""
+        regular = self._regulars.called(guest.name) if guest.name else None
+        return self._settings.tutorial and not (self.games_of(guest) or (regular and regular.games))
 
     def turns(self, guest: Guest) -> int:
         return guest.credit + self.games_of(guest)
@@ -183,6 +210,11 @@ class Company:
     def pattern_of(self, seat: int) -> int:
         return self._patterns[self.rules.team(seat)]
 
+    def newcomer_at(self, seat: int) -> Guest | None:
+        held = self._seats[seat]
+        guest = self._guests[held.guest] if isinstance(held, Person) else None
+        return guest if guest and self.is_newcomer(guest) else None
+
     def may_sit(self, guest: Guest, seat: int | None) -> bool:
         """Whoever has seen one hand of a deal, or holds a handset that showed it, gets no other."""
         seen = self._seen or {}
@@ -201,7 +233,7 @@ class Company:
             for guest in self._guests.values()
             if not (guest.away or guest.id in seated or self._has_closed_their_phone(guest))
         ]
-        return sorted(line, key=self.turns) if self._settings.rotation == "mix" else line
+        return sorted(line, key=self.turns) if self.rotation == "mix" else line
 
     def _has_closed_their_phone(self, guest: Guest) -> bool:
         return guest.handset == guest.phone and guest.phone in self._presence.gone

@@ -11,12 +11,14 @@ Who a guest is changes only in `rename`, `identify` and `take_back`, which a per
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from kemps.api.seat import FACES
 from kemps.api.settings import Settings
 from kemps.api.view import Pace, Regular
 from kemps.evening.company import Company
+from kemps.evening.cup import FINALISTS, Cup
 from kemps.evening.names import name_key, stand_in, tidy_name, told_apart
 from kemps.evening.people import (
     BotSeat,
@@ -58,6 +60,7 @@ class Snapshot(NamedTuple):
     patterns: tuple[int, ...]
     claims: tuple[Claim, ...] = ()
     last_guest: int = 0
+    cup: Cup | None = None
 
 
 class Evening(Company):
@@ -255,9 +258,9 @@ class Evening(Company):
     def seat_line_up(self, line_up: LineUp) -> None:
         """Bots' seats are left empty, unless the bot is there already."""
         playing = {turn.guest.id for turn in line_up if turn}
-        for seat, turn in enumerate(line_up):
+        for seat, turn in zip_longest(range(len(self._seats)), line_up):
             guest, minded = self.guest_at(seat), self.is_bot(seat)
-            if minded and not turn:
+            if minded and not turn and seat < len(line_up):
                 continue
             self._put(seat, Empty())
             if guest and guest.id not in playing:
@@ -267,6 +270,8 @@ class Evening(Company):
                 self.sit(self._hand(turn.guest, turn.handset), seat)
         for phone, owner in phones_to_return(self, self._in_play()):
             self._hand(owner, phone)
+        if len(line_up) < len(self._seats):
+            self.configure({"players": FINALISTS})
 
     def hand_over(self, guest: Guest, handset: str) -> None:
         """With no game to follow. Whoever holds it gives up their seat as well."""
@@ -325,6 +330,8 @@ class Evening(Company):
 
     def add_game(self, game: GameEnded) -> None:
         self._tally.add(game)
+        if self._cup and self.cup_games_left:
+            self._cup = self._cup.planned(self._tally)
         self._claims.clear()
         self._changed()
         for person in game.people:
@@ -332,10 +339,42 @@ class Evening(Company):
 
     def start_afresh(self) -> None:
         """A new evening, for those who are still here."""
+        self.end_cup()
         self._tally = Tally()
         self._claims.clear()
         self._guests = {g.id: replace(g, credit=0) for g in self._guests.values() if not g.away}
         self._changed()
+
+    # The cup
+
+    def plan_cup(self, minutes: int) -> None:
+        """It ends so long from now. A new one starts everyone level; an old one keeps its games."""
+        if not self._cup:
+            most = max(map(self.games_of, self._guests.values()), default=0)
+            for guest in [*self._guests.values()]:
+                self._change(guest, credit=most - self.games_of(guest))
+        cup = self._cup or Cup(minutes, len(self._seats), self._tally.games)
+        cup = replace(cup, minutes=minutes, seconds_left=60 * minutes)
+        self._cup = cup.planned(self._tally, at_least=2)
+        self._changed()
+
+    def spend(self, seconds: int, *, playing: bool) -> None:
+        if (cup := self._cup) and self.cup_games_left:
+            left, played = cup.seconds_left - seconds, cup.seconds_played + seconds * playing
+            self._cup = replace(cup, seconds_left=left, seconds_played=played)
+            self._changed()
+
+    def replan_cup(self) -> None:
+        """A break between two games has taken some of its time."""
+        if self._cup and (self.cup_games_left or 0) > 1:
+            self._cup = self._cup.planned(self._tally)
+            self._changed()
+
+    def end_cup(self) -> None:
+        cup, self._cup = self._cup, None
+        self._changed()
+        if cup and len(self._seats) == FINALISTS < cup.seats and cup.games_left(self._tally) <= 1:
+            self.configure({"players": cup.seats})
 
     # The record
 
@@ -348,13 +387,14 @@ class Evening(Company):
             tuple(self._patterns),
             tuple(self._claims.values()),
             self._last_guest,
+            self._cup,
         )
 
     def restore(self, saved: Snapshot, tally: Tally) -> None:
         self._settings, self._tally, self._dealer = saved.settings, tally, saved.dealer
         self._guests = {guest.id: guest for guest in saved.guests}
         self._seats = [*map(_seat_of, saved.players)]
-        self._patterns = [*saved.patterns]
+        self._patterns, self._cup = [*saved.patterns], saved.cup
         self._claims = {claim.holder.handset or "": claim for claim in saved.claims}
         self._last_guest = max([saved.last_guest, *self._guests, *tally.played])
         self._bots_handsets |= {p.handset for p in saved.players if p and p.bot}

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from kemps.api.view import Offer
 from kemps.evening.company import Company
+from kemps.evening.cup import FINALISTS
 from kemps.evening.mixing import fairest_teams
 from kemps.evening.people import Guest
 from kemps_core.rules import PLAYER_COUNTS
@@ -25,6 +26,8 @@ def next_line_up(
     """`worst_first` and `winners` are teams of the game that has ended."""
     seats = [_stays(company, seat) for seat in range(len(company.players))]
     line = company.willing()
+    if rotation == "final":
+        return _equip(company, _finalists(company, [*line, *filter(None, seats)]))
     if rotation == "mix":
         return _equip(company, _mixed(company, seats, line))
     room = min(len(seats), _count_handsets(company)) - sum(map(bool, seats))
@@ -43,7 +46,7 @@ def games_to_wait(company: Company, guest: Guest) -> int | None:
     """How many must end before someone in the line has a seat, if nobody comes or goes."""
     seats, ahead = len(company.players), company.line()[: company.line().index(guest)]
     place = 1 + sum(not other.skips for other in ahead)
-    each_game = {"stay": 0, "winners_stay": seats - 2, "mix": seats}[company.settings.rotation]
+    each_game = {"stay": 0, "winners_stay": seats - 2, "mix": seats}[company.rotation]
     if place <= len(company.free_seats()):
         return 1 + guest.skips
     return max(math.ceil(place / each_game), 1 + guest.skips) if each_game else None
@@ -54,9 +57,15 @@ def offer(company: Company) -> Offer | None:
     seats, line = len(company.players), company.willing()
     people = sorted(company.people() | company.missing())
     could_play = min(len(people) + len(line), _count_handsets(company), PLAYER_COUNTS[-1])
+    if company.cup_games_left == 1:
+        return None
     if could_play > seats:
         return Offer("grow", next(count for count in PLAYER_COUNTS if count >= could_play))
-    if len(people) == 2 and not line and company.rules.partner(people[0]) != people[1]:
+    if (
+        len(people) == 2
+        and not (line or company.cup)
+        and company.rules.partner(people[0]) != people[1]
+    ):
         return Offer("team_up", seats)
     return None
 
@@ -91,6 +100,15 @@ def _leavers(company: Company, seats: Sequence[Guest | None], teams: Sequence[in
         members = [(g, seat) for seat in company.rules.seats_of(team) if (g := seats[seat])]
         leaving += [seat for _, seat in sorted(members, key=lambda m: -company.turns(m[0]))]
     return leaving
+
+
+def _finalists(company: Company, guests: Sequence[Guest]) -> list[Guest | None]:
+    """The first and the fourth against the second and the third. Bets break a tie."""
+    places = {standing.guest: standing.place for standing in company.standings()}
+    best = sorted(guests, key=lambda guest: (places[guest.id], -company.tally.points[guest.id]))
+    able: list[Guest | None] = [*best[: _count_handsets(company)]]
+    first, second, third, fourth = (able + [None] * FINALISTS)[:FINALISTS]
+    return [first, second, fourth, third]
 
 
 def _mixed(

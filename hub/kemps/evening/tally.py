@@ -19,17 +19,27 @@ class Participant:
 
 
 @dataclass(frozen=True)
+class Reader:
+    """Someone who bet on a game from the line."""
+
+    guest: int
+    name: str
+    points: int
+
+
+@dataclass(frozen=True)
 class GameEnded:
     """In a record it follows from the entries before it, and saves replaying them."""
 
     people: tuple[Participant, ...]
     awards: tuple[Award, ...]
+    readers: tuple[Reader, ...] = ()
 
 
 def best_awards(awards: Iterable[Award]) -> tuple[Award, ...]:
-    """The best of each kind. Less is better in all of them, and the first keeps a tie."""
+    """The best of each kind. It has the fewest ms or the most points, and the first keeps a tie."""
     best: dict[str, Award] = {}
-    for award in sorted(awards, key=lambda award: award.ms or 0):
+    for award in sorted(awards, key=lambda award: (award.ms or 0, -award.points)):
         best.setdefault(award.kind, award)
     return tuple(best[kind] for kind in sorted(best))
 
@@ -50,16 +60,26 @@ def ranked(standings: Iterable[Standing]) -> tuple[Standing, ...]:
 class Tally:
     """People go by their guest's id. Where it takes `names`, those are as they are called today."""
 
-    def __init__(self) -> None:
-        self.games = 0
+    def __init__(self, games: Iterable[GameEnded] = ()) -> None:
+        self.endings: list[GameEnded] = []
+        self.points: Counter[int] = Counter()  # from bets
         self.pairs: Counter[Pair] = Counter()
         self.played: Counter[int] = Counter()
         self.won: Counter[int] = Counter()
         self._awards: tuple[Award, ...] = ()
         self._names: dict[int, str] = {}
+        for game in games:
+            self.add(game)
+
+    @property
+    def games(self) -> int:
+        return len(self.endings)
 
     def add(self, game: GameEnded) -> None:
-        self.games += 1
+        self.endings.append(game)
+        for reader in game.readers:
+            self._names[reader.guest] = reader.name
+            self.points[reader.guest] += reader.points
         self._awards = best_awards(self._awards + game.awards)
         for person in game.people:
             self._names[person.guest] = person.name
@@ -71,7 +91,9 @@ class Tally:
 
     def standings(self, names: Mapping[int, str]) -> tuple[Standing, ...]:
         """Everyone who has played, and everyone in `names`."""
-        everyone = (self._names | dict(names)).items()
+        everyone = (
+            {g: name for g, name in self._names.items() if self.played[g]} | {**names}
+        ).items()
         return ranked(Standing(name, self.played[g], self.won[g], 0, g) for g, name in everyone)
 
     def awards(self, names: Mapping[int, str]) -> tuple[Award, ...]:
@@ -79,4 +101,9 @@ class Tally:
             winners = zip(award.guests, award.names, strict=True)
             return replace(award, names=tuple(names.get(g or 0, name) for g, name in winners))
 
-        return tuple(map(renamed, self._awards))
+        best = (
+            Award("best_reader", (self._names[guest],), None, (guest,), points)
+            for guest, points in self.points.most_common(1)
+            if points > 0
+        )
+        return tuple(map(renamed, (*self._awards, *best)))

@@ -1,6 +1,7 @@
 """A seat's private view, as a handset shows it: four characters and four LEDs."""
 
 import unicodedata
+from collections.abc import Container
 from typing import NamedTuple
 
 from kemps.api import seat
@@ -10,6 +11,7 @@ from kemps_core.rules import TEAM_NAMES, WORD
 _TEAM_COLOURS = dict(zip(TEAM_NAMES, (BLUE, AMBER, PURPLE, CYAN), strict=True))
 _SLOT_COLOURS = {"touched": GREEN, "passed": BLUE, "plain": OFF}
 _IN_A_GAME = ("deal", "paused", "play", "name_team", "scored", "voting")
+_TOPICS = {"ready": "RDY", "signal": "SIG", "kemps": "KMPS", "double": "DBL"}
 _PATTERN_WORDS = ("LONG", "TWO", "TRIO", "DOTS")
 
 
@@ -84,6 +86,8 @@ def _prompt(view: seat.SeatView) -> Face:
             leds = bytes(map(_SLOT_COLOURS.__getitem__, view.slots)).ljust(len(DARK), bytes([OFF]))
             armed = bytes(WHITE if slot == view.armed else led for slot, led in enumerate(leds))
             return Face(view.hand or "", armed)
+        case seat.Plain("wait") if view.wager:
+            return _wager(view.wager)
         case seat.Plain(word):
             return _PLAIN[word]
         case seat.InLobby(number, team, ready):
@@ -91,8 +95,7 @@ def _prompt(view: seat.SeatView) -> Face:
         case seat.Reacted(ms, quickest):
             return Face(f"{ms:4}", all_leds(GREEN if quickest else AMBER))
         case seat.NameTeam(teams):
-            leds = bytes(colour if team in teams else OFF for team, colour in _TEAM_COLOURS.items())
-            return Face("TEAM", leds, blink=True)
+            return Face("TEAM", _team_leds(teams), blink=True)
         case seat.Scored(letters, ready):
             text = WORD[:letters].ljust(4, "-") if letters < len(WORD) else "KMPS"
             return Face(text, all_leds(GREEN) if ready else DARK)
@@ -106,9 +109,27 @@ def _prompt(view: seat.SeatView) -> Face:
         case seat.Placed(place, ready):
             return Face(f"NO{place:2}", all_leds(GREEN) if ready else DARK, blink=place == 1)
         case seat.Finished(ready=True):
-            return Face("RDY", all_leds(GREEN))
+            return Face(_cup_game(view.cup) if view.cup else "RDY", all_leds(GREEN))
         case seat.Finished(won):
             return Face("WON", all_leds(GREEN), blink=True) if won else Face("LOST", all_leds(RED))
+
+
+def _team_leds(teams: Container[str]) -> bytes:
+    return bytes(colour if team in teams else OFF for team, colour in _TEAM_COLOURS.items())
+
+
+def _wager(wager: seat.Wager) -> Face:
+    if wager.points is None:
+        return Face("BET", _team_leds(wager.teams)) if wager.teams else Face("DONE")
+    won = wager.points > 0
+    return Face(
+        f"WON{wager.points}" if won else f"{wager.points:4}", all_leds(GREEN if won else RED)
+    )
+
+
+def _cup_game(cup: seat.CupView) -> str:
+    of = f"{cup.game}OF{cup.games}"
+    return "FINL" if cup.game == cup.games else of if len(of) == 4 else f"G{cup.game:3}"
 
 
 def _menu(menu: seat.Menu, marked: seat.Choice) -> str:
@@ -124,6 +145,8 @@ def _menu(menu: seat.Menu, marked: seat.Choice) -> str:
             return _SETTINGS.get(key) or _short(key)
         case seat.Choice(kind="value", value=bool(on)):
             return "ON" if on else "OFF"
+        case seat.Choice(kind="value", setting="cup", value=minutes):
+            return f"{minutes:3}M" if minutes else "OFF"
         case seat.Choice(kind="value", value=value):
             return _short(str(value))
         case seat.Choice(kind="guest" | "letter" | "admit", name=str(name)):
@@ -146,6 +169,12 @@ def _flash(flash: seat.Flash) -> Face:
             return Face(gesture.upper())
         case seat.TeamPattern(pattern):
             return Face(_PATTERN_WORDS[pattern])
+        case seat.SampleBuzz():
+            return Face("BUZZ")
+        case seat.NewLesson(topic):
+            return Face(_TOPICS.get(topic, topic.upper()))
+        case seat.RuleChanged(setting="cup"):
+            return Face("CUP")
         case seat.RuleChanged():
             return Face("RULE")
 

@@ -20,7 +20,7 @@ from kemps.timing.scheduler import MS
 from kemps_core.actions import parse_action
 from kemps_core.cards import card_names, parse_deck
 from kemps_core.protocol.face import PATTERN_NAMES, PATTERNS
-from kemps_core.rules import TEAM_NAMES, Rules
+from kemps_core.rules import TEAM_NAMES, WORD, Rules
 
 VERSION = 2
 HEADER = json.dumps({"type": "kemps_record", "version": VERSION}) + "\n"
@@ -68,7 +68,8 @@ def from_line(line: str, rules: Rules | None) -> Entry:
             return entries.Dealt(parse_deck(_get(fields, "deck", str)))
         case "action":
             action = _parse_action(_get(fields, "action", str), rules)
-            return entries.Played(_time(fields, "ms"), action, fields.get("late") is True)
+            flags = fields.get("late") is True, fields.get("unasked") is True
+            return entries.Played(_time(fields, "ms"), action, *flags)
         case "signal":
             seat = _seat(fields, "seat", rules)
             return entries.Signalled(_time(fields, "ms"), seat, _get(fields, "real", bool))
@@ -82,6 +83,11 @@ def from_line(line: str, rules: Rules | None) -> Entry:
             )
         case "halt":
             return entries.Halted(_time(fields, "ms"), _seat(fields, "seat", rules))
+        case "bet":
+            if (team := _get(fields, "team", str)) not in [*TEAM_NAMES[: rules.teams]]:
+                raise ValueError(f"team: must be one of {', '.join(TEAM_NAMES[: rules.teams])}")
+            bettor = _get(fields, "guest", int), tidy_name(_get(fields, "name", str))
+            return entries.Bet(_time(fields, "ms"), *bettor, TEAM_NAMES.index(team))
         case "abandoned":
             return entries.Abandoned()
     raise ValueError(f"unknown type {kind!r}")
@@ -105,14 +111,15 @@ def _fields(entry: Entry) -> Json:
                 "dealer": dealer + 1,
                 "patterns": [PATTERN_NAMES[pattern] for pattern in patterns],
                 "gestures": gestures,
+                "letters": entry.letters,
             }
         case entries.SeatGiven(seat, player):
             return {"type": "seat", "seat": seat + 1, **vars(player)}
         case entries.Dealt(deck):
             return {"type": "deal", "deck": " ".join(card_names(deck))}
-        case entries.Played(at, action, late):
+        case entries.Played(at, action, late, unasked):
             fields = {"type": "action", "ms": at / MS, "action": str(action)}
-            return fields | {"late": True} if late else fields
+            return fields | {key: True for key, on in (("late", late), ("unasked", unasked)) if on}
         case entries.Signalled(at, seat, real):
             return {"type": "signal", "ms": at / MS, "seat": seat + 1, "real": real}
         case entries.Raced(at, winner, loser, over, margin):
@@ -126,6 +133,9 @@ def _fields(entry: Entry) -> Json:
             }
         case entries.Halted(at, seat):
             return {"type": "halt", "ms": at / MS, "seat": seat + 1}
+        case entries.Bet(at, guest, name, team):
+            bettor = {"guest": guest, "name": name}
+            return {"type": "bet", "ms": at / MS, **bettor, "team": TEAM_NAMES[team]}
         case entries.Abandoned():
             return {"type": "abandoned"}
 
@@ -137,6 +147,8 @@ def _game(fields: Json) -> entries.GameStarted:
     if len(players) != rules.players or not all(isinstance(player, dict) for player in players):
         raise ValueError(f"players: must be {rules.players} objects")
     patterns = _one_per_team(fields, "patterns", PATTERN_NAMES, rules)
+    if type(letters := fields.get("letters", 0)) is not int or not 0 <= letters < len(WORD):
+        raise ValueError(f"letters: must be 0 to {len(WORD) - 1}")
     return entries.GameStarted(
         settings,
         tuple(map(_player, players)),
@@ -145,6 +157,7 @@ def _game(fields: Json) -> entries.GameStarted:
         _one_per_team(fields, "gestures", GESTURES, rules),
         _text_or_none(fields, "date"),
         _text_or_none(fields, "id"),
+        letters,
     )
 
 

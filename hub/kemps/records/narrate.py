@@ -125,6 +125,8 @@ def award_in_words(award: Award) -> str:
     seconds = f"{(award.ms or 0) / 1000:.1f} s"
     if award.kind == "quickest_hand":
         return f"Quickest hand: {' and '.join(award.names)}, in {seconds}"
+    if award.kind == "best_reader":
+        return f"Best reader: {first}, with {award.points} points from bets"
     if award.kind == "best_stop":
         return f"Best STOP: {first}, {seconds} after the set was made"
     margin = "in a photo finish" if award.ms is None else f"by {award.ms:g} ms"

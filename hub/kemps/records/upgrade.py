@@ -67,7 +67,7 @@ class Roll:
             else replace(award, guests=tuple(map(ids.get, award.names)))
             for award in ending.awards
         ]
-        return GameEnded(tuple(people), tuple(awards))
+        return replace(ending, people=tuple(people), awards=tuple(awards))
 
     def _id(self, name: str) -> int:
         if name_key(name) not in self._ids:

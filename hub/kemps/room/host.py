@@ -10,6 +10,7 @@ from kemps.api import commands
 from kemps.api.seat import Denied, Queued
 from kemps.api.settings import FREE_SETTINGS, spelling
 from kemps.api.view import Pace
+from kemps.evening.cup import LEAST_MINUTES, MOST_MINUTES
 from kemps.evening.names import tidy_name
 from kemps.evening.people import Guest
 from kemps.evening.rotation import offer
@@ -89,6 +90,8 @@ class Host:
                 yield from lobby.change_rule(key, value)
             case commands.ChooseWay(name):
                 yield from lobby.choose_way(name)
+            case commands.PlanCup(minutes):
+                yield from self.plan_cup(lobby, minutes)
             case commands.StartDuel():
                 yield Exit.TO_DUEL
             case commands.MoveSeat(seat, to) if seat_at(seat) != seat_at(to):
@@ -104,6 +107,18 @@ class Host:
                 lobby.volunteer(seat_at(seat))
             case commands.AcceptOffer():
                 yield from lobby.accept()
+
+    def plan_cup(self, lobby: Lobby, minutes: object, by: int | None = None) -> Happenings:
+        if spelling(minutes) not in map(str, (0, *range(LEAST_MINUTES, MOST_MINUTES + 1))):
+            raise UserError(
+                phrase(
+                    "A cup takes {least} to {most} minutes. Give a whole number, or 0 for no cup.",
+                    least=LEAST_MINUTES,
+                    most=MOST_MINUTES,
+                )
+            )
+        self._table.plan_cup(int(spelling(minutes)))
+        return lobby.announce_cup(int(spelling(minutes)), by)
 
     def _uphold_table_talk(self, team: int) -> Happenings:
         match = self._table.match

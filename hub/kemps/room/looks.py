@@ -89,7 +89,7 @@ class Looks:
     def _about(self, handset: str) -> dict[str, Any]:
         evening = self._evening
         guest, seat = evening.holder_of(handset), evening.seat_of(handset)
-        facts: dict[str, Any] = {"language": evening.settings.language}
+        facts: dict[str, Any] = {"language": evening.settings.language, "cup": evening.cup_view}
         if guest:
             facts["holder"] = Holder(guest.label, guest.face, bool(guest.name))
         if seat is not None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from kemps.api.seat import Choice, Motion
-from kemps.api.settings import CHOICES, WAYS
+from kemps.api.settings import CHOICES, CUP_MINUTES, WAYS
 from kemps.evening.names import name_key
 from kemps.evening.people import Guest
 from kemps.evening.rotation import offer
@@ -105,7 +105,7 @@ class Pages:
 
     def _lobby(self, lobby: Lobby, handset: str) -> Iterator[Option]:
         evening, by = self._evening, partial(self._evening.seat_of, handset)
-        for key in ("way", *CHOICES):
+        for key in ("way", *CHOICES, "cup"):
             choice = Choice(key, "setting", setting=key, value=self._value_of(key))
             yield Option(choice, opens=partial(self._values, lobby, handset, key))
         if on_offer := offer(evening):
@@ -118,6 +118,8 @@ class Pages:
 
     def _value_of(self, key: str) -> str | int | bool | None:
         settings = self._evening.settings
+        if key == "cup":
+            return self._evening.cup.minutes if self._evening.cup else 0
         if key == "double" and self._evening.rules.always_double:
             return True
         return settings.way() if key == "way" else settings.to_dict()[key]
@@ -128,6 +130,8 @@ class Pages:
         def change(value: str | int | bool) -> Happenings:
             if value == now:
                 return ()
+            if key == "cup":
+                return self._host.plan_cup(lobby, value, by)
             return (
                 lobby.choose_way(str(value), by)
                 if key == "way"
@@ -141,7 +145,7 @@ class Pages:
                 partial(change, value),
                 "back",
             )
-            for value in ((True,) if fixed else CHOICES.get(key) or WAYS)
+            for value in ((True,) if fixed else {**CHOICES, "way": WAYS, "cup": CUP_MINUTES}[key])
         ]
         return MenuPage("setting", options, start=f"{key} {now}")
 

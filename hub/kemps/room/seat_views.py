@@ -1,6 +1,6 @@
 """Keeps each handset's private view, with its flashes and its signal for as long as they last."""
 
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -9,9 +9,11 @@ from kemps.api.seat import (
     Denied,
     Flash,
     Missed,
+    NewLesson,
     PartnersHand,
     Plain,
     RuleChanged,
+    SampleBuzz,
     SeatView,
     Suggested,
     TeamGesture,
@@ -36,11 +38,11 @@ def _duration(flash: Flash) -> int:
             return 1300 * MS  # time to read who it was
         case Missed() | Denied("holds_set" | "card_gone" | "early"):
             return 600 * MS
-        case Denied("void"):
+        case Denied("void") | NewLesson():
             return 700 * MS
         case Denied("unused"):
             return 250 * MS
-        case Suggested():
+        case Suggested() | SampleBuzz():
             return 4 * SECOND
         case PartnersHand() | TeamGesture() | RuleChanged():
             return 2 * SECOND
@@ -64,6 +66,7 @@ class SeatViews:
         self._seats: Sequence[Place] = ()
         self._table: TableView | None = None
         self._flashes: list[tuple[str, Flash]] = []
+        self._taught: set[tuple[str, str]] = set()  # handsets and topics, in this scene
         self._signals: dict[int, _Signal] = {}  # by seat, while they are fresh
         self._owed: dict[int, int] = {}  # by seat: the pattern of a buzz that did not get through
 
@@ -84,7 +87,8 @@ class SeatViews:
             changed |= {signal.handset for signal in self._signals.values()}
             changed |= {handset for handset, _ in self._flashes}
             self._signals, self._owed, self._flashes = {}, {}, []
-        for handset, flash in outcome.flashes:
+            self._taught.clear()
+        for handset, flash in (*outcome.flashes, *self._new_lessons(views, changed)):
             self._flashes.append((handset, flash))
             self._scheduler.after(_duration(flash), self._end_flash, self._flashes, handset, flash)
             changed.add(handset)
@@ -94,6 +98,19 @@ class SeatViews:
             remote.pager.update()  # a page shows the table too
         for seat, pattern in outcome.buzzes:
             self._buzz(seat, pattern)
+        for handset, flash in outcome.flashes:
+            if isinstance(flash, SampleBuzz) and handset in self._remotes:
+                self._remotes[handset].buzz(flash.pattern)
+
+    def _new_lessons(
+        self, views: Mapping[str, SeatView], handsets: Container[str]
+    ) -> Iterator[tuple[str, Flash]]:
+        """Four characters have room for the cards or for a word, so each word comes once."""
+        for handset, view in views.items():
+            lesson = view.lesson if handset in handsets else None
+            if lesson and (handset, lesson.topic) not in self._taught:
+                self._taught.add((handset, lesson.topic))
+                yield handset, NewLesson(lesson.topic)
 
     def follow_presence(self, present: Container[str], players: Sequence[Player | None]) -> None:
         """A signal that met a dead link is given when the seat is in touch, before play resumes."""

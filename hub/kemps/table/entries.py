@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from kemps.api.events import Gesture
 from kemps.api.settings import Settings
+from kemps.evening.cup import Cup
 from kemps.evening.evening import Snapshot
 from kemps.evening.people import Claim, Guest, Player
 from kemps.evening.tally import GameEnded
@@ -34,11 +35,12 @@ class Arranged:
     public_url: str | None = None
     claims: tuple[Claim, ...] = ()
     last_guest: int = 0
+    cup: Cup | None = None
 
     def snapshot(self) -> Snapshot:
         dealer = None if self.dealer is None else self.dealer - 1
-        people = self.guests, self.players
-        return Snapshot(self.settings, *people, dealer, self.patterns, self.claims, self.last_guest)
+        people = self.guests, self.players, dealer, self.patterns, self.claims, self.last_guest
+        return Snapshot(self.settings, *people, self.cup)
 
 
 class WayIn(NamedTuple):
@@ -58,6 +60,7 @@ class GameStarted:
     gestures: tuple[Gesture, ...]  # by team
     date: str | None = None
     id: str | None = None
+    letters: int = 0  # that every team starts with
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,7 @@ class Played:
     at: int
     action: Action
     late: bool = False  # the press came in after a later one had been ruled on
+    unasked: bool = False  # a READY that the table said for them
 
 
 @dataclass(frozen=True)
@@ -107,6 +111,16 @@ class Halted:
 
 
 @dataclass(frozen=True)
+class Bet:
+    """Someone in the line says that a team will hold a set when the hand ends."""
+
+    at: int
+    guest: int
+    name: str
+    team: int
+
+
+@dataclass(frozen=True)
 class Abandoned:
     pass
 
@@ -121,6 +135,7 @@ Entry = (
     | Signalled
     | Raced
     | Halted
+    | Bet
     | Abandoned
     | GameEnded
 )

@@ -194,12 +194,15 @@ class Grabs:
             if seat not in self._game.ready_seats and number == self._row.number:
                 yield from self._say_ready(seat)
 
+    def say_ready_for(self, seat: int) -> Happenings:
+        yield from self._say_ready(seat)
+
     def _say_ready(self, seat: int, press: StampedPress | None = None) -> Attempt:
         was_open = self._game.phase == OPEN
         if not (yield from self._match.play(Action("ready", seat), press)):
             return False
         if self._game.phase == OPEN:
-            self._row.has_chosen(seat, done=True)
+            self._row.has_chosen(seat)
             self._row.patience.note(seat, content=True)
         elif was_open:
             yield from self._row.swept()
@@ -210,7 +213,7 @@ class Grabs:
         return state.press if isinstance(state, _Armed) and state.row == self._row.number else None
 
     def _armed_for(self, seat: int) -> int:
-        return RELAXED_ARMED_FOR if self._match.evening.is_relaxed(seat) else ARMED_FOR
+        return RELAXED_ARMED_FOR if self._match.is_unhurried(seat) else ARMED_FOR
 
     def _verb(self, seat: int, armed: StampedPress, press: StampedPress) -> str | None:
         """What an H means by the time of the R that follows it."""
@@ -234,7 +237,8 @@ class Grabs:
         card = game.row[slot]
         if card in game.touches[seat]:
             return False  # its LED is green already
-        if press.at < max(fingers.locked_until, fingers.barred_until.get(card, 0)):
+        barred = press.at < max(fingers.locked_until, fingers.barred_until.get(card, 0))
+        if barred or self._is_left_to_another(seat, card):
             yield from self._miss(seat, press, slot)
             return False
         meant_the_old_card = press.at < self._row.seen_at[slot]
@@ -252,14 +256,21 @@ class Grabs:
         self._claims[slot] = _Claim((seat, press), card)
         fingers.state = _Idle()
         fingers.last_h = None  # so the same H again is for this card, however soon
-        lapse = RELAXED_LAPSE if self._match.evening.is_relaxed(seat) else LAPSE
+        lapse = RELAXED_LAPSE if self._match.is_unhurried(seat) else LAPSE
         fingers.lapses[card] = self._timers.at(
             self._timers.now + lapse, lambda: self._lapse(seat, card)
         )
         yield TouchEvent(seat + 1, slot)
+        self._row.has_chosen(seat)
         self._row.touched()
         self._row.patience.note(seat, content=False)
         return True
+
+    def _is_left_to_another(self, seat: int, card: int) -> bool:
+        """The quick keep off a card that is kept for the relaxed, and snatch none from them."""
+        is_relaxed, game = self._match.evening.is_relaxed, self._game
+        snatched = [] if game.rules.touch_claims_card else game.touchers(card)
+        return not is_relaxed(seat) and (card in self._row.kept or any(map(is_relaxed, snatched)))
 
     def _finish_giving(self, seat: int, only: StampedPress | None = None) -> Happenings:
         fingers = self._fingers[seat]
@@ -281,8 +292,7 @@ class Grabs:
                 yield from self._cut_short(toucher, self._claims[slot])
         self._fingers[seat].last_h = replace(press, button=button)
         yield SwapEvent(seat + 1, slot, took=card_name(taken), gave=card_name(given))
-        yield from self._row.swapped(slot)
-        self._row.has_chosen(seat, done=False)
+        yield from self._row.swapped(seat, slot)
 
     def _too_early(self, seat: int, press: StampedPress, slot: int) -> Happenings:
         self._fingers[seat].locked_until = press.at + LOCKOUT
@@ -323,7 +333,6 @@ class Grabs:
         while fingers.lapses:
             fingers.lapses.popitem()[1].cancelled = True
         yield from self._match.play(Action("release", seat), press)
-        self._row.has_chosen(seat, done=True)
         if press is None:
             yield from self._cut_short(seat)
         if cards > 1:
@@ -345,7 +354,6 @@ class Grabs:
             yield from self._match.play(Action("lapse", seat, card))
             yield from self._cut_short(seat)
             self._row.touched()
-        self._row.has_chosen(seat, done=True)
         fingers.barred_until[card] = self._timers.now + BARRED_AFTER_LAPSE
         yield Whisper(seat, Missed(slot, beaten=False))
         yield LapseEvent(seat + 1, slot)

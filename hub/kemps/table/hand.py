@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from kemps.api.events import Gesture
-from kemps.api.seat import NameTeam, Plain, SeatView, Slot, TeamGesture
+from kemps.api.seat import Lesson, NameTeam, Plain, SeatView, Slot, TeamGesture
 from kemps.api.view import HandView
 from kemps.evening.people import numbered
+from kemps.table import bets, coach
 from kemps.table.entries import Halted
 from kemps.table.grabs import Grabs
 from kemps.table.match import Attempt, Match
@@ -32,10 +33,18 @@ def _playing(
     armed: int | None,
     gesture: Gesture | None,
     may_sweep: bool,
+    lesson: Lesson | None,
 ) -> SeatView:
     hand = "".join(map(rank, cards))
     return SeatView(
-        Plain("play"), True, hand, slots, armed=armed, gesture=gesture, may_sweep=may_sweep
+        Plain("play"),
+        True,
+        hand,
+        slots,
+        armed=armed,
+        gesture=gesture,
+        may_sweep=may_sweep,
+        lesson=lesson,
     )
 
 
@@ -43,15 +52,13 @@ class Hand(Scene):
     needs_everyone = True
     in_play = True
 
-    def __init__(
-        self, match: Match, signals: Signals | None = None, *, practice: bool = False
-    ) -> None:
+    def __init__(self, match: Match) -> None:
         self._match = match
         self._timers = match.timers
         self._game = match.game
-        self._row = Row(match, self.move_on, practice=practice)
+        self._row = Row(match, self.move_on, self._say_ready_for)
         self._grabs = Grabs(match, self._row)
-        self._signals = signals or Signals(match)
+        self._signals = Signals(match)
         self._team_from = 0
         self.listening_from = 0 if match.history.hand.length else match.timers.seen
 
@@ -66,6 +73,7 @@ class Hand(Scene):
 
     def seat_given(self, seat: int) -> None:
         self._grabs.disarm([seat])
+        self._row.second_look.stirred(seat)
         self._brief(self._match.rules.seats_of(self._match.rules.team(seat)))
 
     def listens_from(self, button: int) -> int:
@@ -83,16 +91,25 @@ class Hand(Scene):
             yield Exit.TO_REVEAL
 
     def press_unseated(self, press: StampedPress) -> Happenings:
-        deals = press.button == buttons.READY and self.unseated_view(press.handset)
-        return self._row.dealers_word(None) if deals else ()
+        deals = press.button == buttons.READY and self._may_deal(press.handset)
+        return self._row.dealers_word(None) if deals else bets.place(self._match, press)
 
     def unseated_view(self, handset: str) -> SeatView | None:
+        view = bets.wager_view(self._match, handset)
+        if self._may_deal(handset):
+            return SeatView(Plain("deal"), wager=view.wager if view else None)
+        return view
+
+    def _say_ready_for(self, seat: int) -> Happenings:
+        return self._grabs.say_ready_for(seat)
+
+    def _may_deal(self, handset: str) -> bool:
         has_a_word = (
             not self._timers.stopped
             and self._halted_by is None
             and (self._row.waiting_for_go or self._row.unwanted)
         )
-        return SeatView(Plain("deal")) if has_a_word and handset in self._match.dealers() else None
+        return has_a_word and handset in self._match.dealers()
 
     def _brief(self, seats: Iterable[int]) -> None:
         """Tells teams their gestures: on a timer, so that it waits until every handset is in."""
@@ -106,6 +123,8 @@ class Hand(Scene):
 
     def press(self, seat: int, press: StampedPress) -> Happenings:
         button = press.button
+        if button != buttons.SIGNAL:  # which must change nothing that the table can see
+            self._row.second_look.stirred(seat)
         yield from self._grabs.before(seat, press)
         if self._halted_by is not None:
             yield from self._press_while_halted(seat, press)
@@ -132,6 +151,7 @@ class Hand(Scene):
             self._row.waiting_for_go,
             None if halted_by is None else halted_by + 1,
             numbered(self._row.head_start),
+            numbered(self._row.second_look.standing()),
         )
 
     def seat_view(self, seat: int) -> SeatView:
@@ -141,7 +161,7 @@ class Hand(Scene):
             others = tuple(TEAM_NAMES[team] for team in rules.other_teams(rules.team(seat)))
             return SeatView(NameTeam(others), in_hand=True)
         slots = _PLAIN * len(game.row)
-        if game.touches[seat] or game.passed:
+        if game.touches[seat] or game.passed or self._row.kept:
             slots = tuple(self._slot(seat, card) for card in game.row)
         return _playing(
             tuple(game.hands[seat]),
@@ -149,12 +169,15 @@ class Hand(Scene):
             self._grabs.armed(seat),
             match.gesture_of(seat),
             self._row.unwanted and seat == match.history.start.dealer and seat in game.ready_seats,
+            coach.lesson(match, seat, done_with_row=seat in self._row.patience.content),
         )
 
     def _slot(self, seat: int, card: int) -> Slot:
         if card in self._game.touches[seat]:
             return "touched"
-        return "passed" if self._game.passed.get(card) == seat else "plain"
+        return (
+            "passed" if seat in (self._game.passed.get(card), self._row.kept.get(card)) else "plain"
+        )
 
     @property
     def _halted_by(self) -> int | None:

@@ -1,5 +1,6 @@
 """A game as the sum of its entries. Live play, `--resume` and `kemps replay` all go through it."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from types import MappingProxyType
@@ -8,10 +9,11 @@ from typing import NamedTuple
 from kemps.api.view import Award, ByTeam, Cast, GameResult, TeamRank
 from kemps.evening.names import stand_in
 from kemps.evening.people import Player
-from kemps.evening.tally import GameEnded, Participant, best_awards
+from kemps.evening.tally import GameEnded, Participant, Reader, best_awards
 from kemps.table.entries import (
     Abandoned,
     Arranged,
+    Bet,
     Dealt,
     Entry,
     GameStarted,
@@ -21,10 +23,14 @@ from kemps.table.entries import (
     SeatGiven,
     Signalled,
 )
-from kemps.timing.scheduler import MS
-from kemps_core.cards import four_of_a_rank, rank
+from kemps.timing.scheduler import MS, SECOND
+from kemps_core.cards import card_name, four_of_a_rank, rank
 from kemps_core.game import IN_PLAY, Game, Refused
 from kemps_core.rules import TEAM_NAMES
+
+# A bet made so long before the end wins so much. It loses as much, so that a guess gains nothing.
+STAKES = ((10 * SECOND, 3), (4 * SECOND, 2), (0, 1))
+MOST_TOOK = 12  # cards of one seat and one row; the story has them all
 
 
 @dataclass
@@ -60,6 +66,8 @@ class HandHistory:
     signals: list[Signalled] = field(default_factory=list)
     races: list[Raced] = field(default_factory=list)
     seen_by: list[tuple[int, Player]] = field(default_factory=list)  # people, with their seats
+    bets: dict[int, Bet] = field(default_factory=dict)  # by guest
+    took: dict[int, tuple[str, ...]] = field(default_factory=dict)  # by seat, from this row
 
     def cast(self) -> tuple[Cast, ...]:
         return tuple(Cast(p.name, p.bot, None if p.bot else p.guest, p.face) for p in self.players)
@@ -79,7 +87,11 @@ class History:
     def __init__(self, start: GameStarted) -> None:
         self.start = start
         self.players = list(start.players)
-        self.game = Game(start.settings.to_rules())
+        rules = start.settings.to_rules()
+        self.game = Game(rules, [start.letters] * rules.teams)
+        self.done: defaultdict[int | None, set[str]] = defaultdict(set)  # each guest's verbs
+        self.first_hands: dict[int, int] = {}  # by guest
+        self._readers: dict[int, Reader] = {}
         self.hand = HandHistory(0, [*start.players])
         self.table_talk: int | None = None
         self.abandoned = False
@@ -95,6 +107,8 @@ class History:
                 self._play(entry)
             case Signalled():
                 self.hand.signals.append(entry)
+            case Bet(guest=guest):
+                self.hand.bets[guest] = entry
             case Raced():
                 self.hand.races.append(entry)
                 if entry.margin is None or entry.margin >= 0:
@@ -103,6 +117,9 @@ class History:
                     )
             case Dealt(deck):
                 self.game.deal(deck)
+                for signal in self.hand.signals:  # not sooner, or a display would give it away
+                    if signal.real:
+                        self.done[self.hand.players[signal.seat].guest].add("signal")
                 self.hand = HandHistory(
                     self.hand.number + 1,
                     [*self.players],
@@ -150,7 +167,14 @@ class History:
             team = TEAM_NAMES[self.game.rules.team(seat)]
             won = team in winners and self.hand.players[seat] == player
             people.append(Participant(guest, _label(player), team, won))
-        return GameEnded(tuple(people), self._awards)
+        return GameEnded(tuple(people), self._awards, tuple(self._readers.values()))
+
+    def points(self, bet: Bet) -> int:
+        """Once the hand has ended."""
+        assert self.game.verdict
+        stake = next(won for early, won in STAKES if max(0, self.hand.length - bet.at) >= early)
+        sets = self.game.verdict.sets
+        return stake if any(sets[seat] for seat in self.game.rules.seats_of(bet.team)) else -stake
 
     def people(self) -> list[Player]:
         """Everyone who has had a seat in it."""
@@ -162,6 +186,8 @@ class History:
         if player.guest and not player.bot:
             self.hand.seen_by.append((seat, player))
             self._took_part[player.guest] = seat, player
+            self.first_hands.setdefault(player.guest, self.hand.number)
+            self.hand.bets.pop(player.guest, None)  # nobody bets on a hand that they can see
 
     def _award(self, award: Award, *seats: int) -> None:
         """A bot gets none, though it may share one."""
@@ -191,7 +217,12 @@ class History:
         action, hand = played.action, self.hand
         in_play = self.game.phase in IN_PLAY
         touched = [] if action.seat is None else self.game.touches[action.seat][:1]
+        swept = len(self.game.swept)
         action.apply(self.game)
+        if len(self.game.swept) != swept:
+            hand.took = {}
+        if action.seat is not None and not (played.unasked or hand.players[action.seat].bot):
+            self.done[hand.players[action.seat].guest].add(action.verb)
         hand.late_presses += played.late
         if in_play and hand.halted_by is None:
             hand.length = max(hand.length, played.at)
@@ -202,9 +233,14 @@ class History:
         ):
             hopeless = rank(touched[0]) in map(rank, self.game.swept)
             hand.swaps.append(Swapped(hand.length, action.seat, touched[0], action.card, hopeless))
+            took = (*hand.took.get(action.seat, ()), card_name(touched[0]))
+            hand.took = hand.took | {action.seat: took[-MOST_TOOK:]}
             self._follow_set(action.seat)
-        elif in_play:
+        elif in_play and self.game.verdict:
             self._award_the_call()
+            for guest, bet in hand.bets.items():
+                so_far = self._readers[guest].points if guest in self._readers else 0
+                self._readers[guest] = Reader(guest, bet.name, so_far + self.points(bet))
 
     def _follow_set(self, seat: int) -> None:
         hand, cards = self.hand, self.game.hands[seat]

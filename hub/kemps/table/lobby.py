@@ -6,8 +6,8 @@ H1 to H3 never come here: they work each handset's own menu, which the room keep
 from random import Random
 
 from kemps.api.events import CalledOffEvent, RuleEvent, SitEvent
-from kemps.api.seat import InLobby, RuleChanged, SeatView, Suggested, TeamPattern
-from kemps.api.settings import CHOICES, FREE_SETTINGS, WAYS, spelling
+from kemps.api.seat import InLobby, RuleChanged, SampleBuzz, SeatView, Suggested, TeamPattern
+from kemps.api.settings import CHOICES, CUP_MINUTES, FREE_SETTINGS, WAYS, spelling
 from kemps.api.view import LobbyAction, LobbyView, MenuRow, Offer
 from kemps.evening.evening import Evening
 from kemps.evening.people import numbered
@@ -89,9 +89,13 @@ class Lobby(Scene):
         """Bots sit down now, so that their clocks are mapped by the first deal."""
         self._timers.stop_waiting()
         self._evening.fill_with_bots()
-        if not self._timers.countdown:
-            self._timers.count_down("start", STARTS_IN, lambda: [Exit.START])
-        return ()
+        if self._timers.countdown:
+            return ()
+        self._timers.count_down("start", STARTS_IN, lambda: [Exit.START])
+        evening = self._evening
+        learners = filter(evening.newcomer_at, evening.people())
+        samples = [Whisper(seat, SampleBuzz(evening.pattern_of(seat))) for seat in learners]
+        return () if evening.settings.signals == "gesture" else samples
 
     def mark(self, row: str) -> None:
         """Someone's cursor has come to it, so the screen turns to its page."""
@@ -104,8 +108,9 @@ class Lobby(Scene):
         actions += ["offer"] if on_offer else []
         row = self._marked
         return LobbyView(
-            "ways" if row == "way" else "rules" if row in CHOICES else "guests",
+            "ways" if row in ("way", "cup") else "rules" if row in CHOICES else "guests",
             tuple(WAYS),
+            CUP_MINUTES,
             evening.settings.way(),
             _MENU,
             tuple(actions),
@@ -137,6 +142,11 @@ class Lobby(Scene):
         yield from self._ask_again(by)
         self._evening.configure(WAYS[way])
         yield from self._announce(by, RuleChanged(name, "way", way))
+
+    def announce_cup(self, minutes: int, by: int | None = None) -> Happenings:
+        name = None if by is None else self._evening.label_at(by)
+        yield from self._ask_again(by)
+        yield from self._announce(by, RuleChanged(name, "cup", minutes))
 
     def _announce(self, by: int | None, change: RuleChanged) -> Happenings:
         yield RuleEvent(None if by is None else by + 1, change.setting, change.value, change.by)

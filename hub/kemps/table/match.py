@@ -25,22 +25,14 @@ Attempt = Generator[Happening, None, bool]
 
 
 class Match:
-    def __init__(
-        self,
-        timers: Timers,
-        evening: Evening,
-        history: History,
-        rng: Random,
-        *,
-        recorded: bool = True,
-    ) -> None:
+    def __init__(self, timers: Timers, evening: Evening, history: History, rng: Random) -> None:
         self.timers = timers
         self.evening = evening
         self.history = history
         self.rng = rng
         self.game = history.game
         self.rules = history.game.rules
-        self._recorded = recorded
+        self.dozing: set[int] = set()  # seats that have pressed nothing for a whole row
         self._dealt_at = timers.present - history.hand.length
         self._first_call: SeatPress | None = None
         self._callers: set[int] = set()
@@ -50,7 +42,7 @@ class Match:
 
     def enter(self, entry: Entry) -> Happenings:
         self.history.add(entry)
-        return [entry] if self._recorded else []
+        return [entry]
 
     def deal(self, deck: list[int]) -> Happenings:
         self._dealt_at = self.timers.present
@@ -62,17 +54,27 @@ class Match:
         """A press that was held back for up to `grace` still counts from its own time."""
         now = self.timers.now
         late = press is not None and press.at < now - grace
+        unasked = action.verb == "ready" and press is None
         at = press.at if press and not late else now
         try:
-            yield from self.enter(Played(self.hand_time(at), action, late))
+            yield from self.enter(Played(self.hand_time(at), action, late, unasked))
         except Refused:
             return False
         if self.game.phase == GAME_OVER:
             ending = self.history.ending()
             # Someone who played a while with no name, and then said who they are, is gone.
             people = tuple(one for one in ending.people if one.guest in self.evening.guests)
-            yield from self.enter(replace(ending, people=people))
+            readers = tuple(one for one in ending.readers if one.guest in self.evening.guests)
+            yield from self.enter(replace(ending, people=people, readers=readers))
         return True
+
+    def is_unhurried(self, seat: int) -> bool:
+        """At the relaxed pace, or a newcomer in their first hand."""
+        return self.evening.is_relaxed(seat) or self.is_first_hand(seat)
+
+    def is_first_hand(self, seat: int) -> bool:
+        newcomer, history = self.evening.newcomer_at(seat), self.history
+        return bool(newcomer and history.first_hands.get(newcomer.id) == history.hand.number)
 
     def dealers(self) -> list[str]:
         """The handsets that may deal: the first in line's, and that in the dealer's seat."""

@@ -2,23 +2,35 @@
 
 from dataclasses import replace
 
-from kemps.api.seat import Finished, HandOver, Placed, Plain, Scored, SeatView, TeamGesture
+from kemps.api.seat import (
+    Finished,
+    HandOver,
+    Placed,
+    Plain,
+    SampleBuzz,
+    Scored,
+    SeatView,
+    TeamGesture,
+)
 from kemps.api.view import GameOverView, HandsetMove, NextPlayer, PodiumView, RevealView, Story
 from kemps.evening.evening import Evening
 from kemps.evening.people import Guest, numbered
 from kemps.evening.rotation import LineUp, Placing, next_line_up, offer, phones_to_return
+from kemps.table.bets import wager_view
 from kemps.table.history import History
 from kemps.table.match import Match
 from kemps.table.scene import UNUSED, Exit, Happenings, Scene, Timers, Whisper
 from kemps.table.story import tell
 from kemps.table.waiting import ReadyCheck
 from kemps.timing.arbiter import StampedPress
-from kemps.timing.scheduler import SECOND
+from kemps.timing.scheduler import MS, SECOND
 from kemps_core.game import GAME_OVER
 from kemps_core.protocol import buttons
 from kemps_core.rules import TEAM_NAMES
 
 STILL_MASHING = 2 * SECOND
+LAST_LOOK = 1500 * MS  # at the replay, once half have seen enough
+FEEL_THE_SAMPLE = 3 * SECOND
 WAIT_FOR_ABSENT = 10 * SECOND
 MOST_SHOWN = 64  # of a hand's sets, signals and races, each; the record has them all
 
@@ -38,7 +50,8 @@ def line_up_after(history: History, evening: Evening) -> LineUp:
     result = history.result()
     worst_first = [TEAM_NAMES.index(rank.team) for rank in reversed(result.ranking)]
     winners = [*map(TEAM_NAMES.index, result.winners)]
-    return next_line_up(evening, worst_first, winners, evening.settings.rotation)
+    rotation = "final" if evening.cup_games_left == 1 else evening.rotation
+    return next_line_up(evening, worst_first, winners, rotation)
 
 
 class _Interlude(Scene):
@@ -67,9 +80,12 @@ class Reveal(_Interlude):
         super().__init__(match.timers, match.evening)
         self._match = match
         self._ready: set[int] = set()
+        self._ends_at = 0
 
     def begin(self) -> Happenings:
         seconds = self._evening.settings.reveal_seconds
+        seconds *= 2 if any(map(self._match.is_first_hand, self._evening.people())) else 1
+        self._ends_at = self._timers.present + seconds * SECOND
         self._timers.count_down("reveal", seconds * SECOND, self.proceed)
         return super().begin()
 
@@ -91,8 +107,26 @@ class Reveal(_Interlude):
             yield Whisper(seat, TeamGesture(gesture))
 
     def evening_changed(self) -> Happenings:
-        people = self._evening.people() | self._evening.missing()
-        return self.proceed() if people and self._ready >= people else ()
+        """Those who are still reading get a last look. A newcomer gets all the time there is."""
+        evening, timers = self._evening, self._timers
+        people = evening.people() | evening.missing()
+        reading = people - self._ready
+        if self._ready and reading <= self._match.dozing:
+            return self.proceed()
+        learning = any(map(evening.newcomer_at, reading - self._match.dozing))
+        sooner = timers.present + LAST_LOOK
+        if (
+            self._ready
+            and 2 * len(reading) <= len(people)
+            and not learning
+            and sooner < self._ends_at
+        ):
+            self._ends_at = sooner
+            timers.count_down("reveal", LAST_LOOK, self.proceed)
+        return ()
+
+    def unseated_view(self, handset: str) -> SeatView | None:
+        return wager_view(self._match, handset)
 
     def view(self) -> RevealView:
         story, decided = tell(self._match.history), self._match.game.phase == GAME_OVER
@@ -129,7 +163,20 @@ class GameOver(_Interlude):
     def press_unseated(self, press: StampedPress) -> Happenings:
         if press.button == buttons.READY and self._is_asked(press.handset):
             self._check.say(press.handset, ready=True)
+            if sample := self._sample_for(press.handset):
+                self._timers.at(self._timers.present + FEEL_THE_SAMPLE, self.evening_changed)
+                return [Whisper(press.handset, sample)]
         return self.evening_changed()
+
+    def _sample_for(self, handset: str) -> SampleBuzz | None:
+        evening, guest, chair = self._evening, self._guest_for(handset), self._next_seat(handset)
+        if guest and chair and evening.is_newcomer(guest) and evening.settings.signals != "gesture":
+            return SampleBuzz(evening.patterns[self._team_at(chair - 1)])
+        return None
+
+    def _team_at(self, seat: int) -> int:
+        """In the next game, which may be a final with fewer seats."""
+        return seat % (len(self._line_up()) // 2)
 
     def evening_changed(self) -> Happenings:
         return self._check.review([turn.handset for turn in self._line_up() if turn])
@@ -185,7 +232,7 @@ class GameOver(_Interlude):
         return SeatView(prompt, next_seat=self._next_seat(handset))
 
     def _next_player(self, seat: int, turn: Placing | None) -> NextPlayer:
-        team = TEAM_NAMES[self._evening.rules.team(seat)]
+        team = TEAM_NAMES[self._team_at(seat)]
         if not turn:
             return NextPlayer(seat + 1, team, None, ready=False)
         guest, ready = turn.guest, self._check.is_ready(turn.handset)

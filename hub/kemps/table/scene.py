@@ -26,9 +26,9 @@ EARLY, UNUSED = Denied("early"), Denied("unused")
 
 @dataclass(frozen=True)
 class Whisper:
-    """A flash for one seat's eyes only."""
+    """A flash for one seat's eyes only, or one handset's."""
 
-    seat: int
+    to: int | str
     flash: Flash
 
 
@@ -52,7 +52,6 @@ class Exit(Enum):
     TO_LOBBY = auto()
     TO_DUEL = auto()
     START = auto()
-    PRACTISED = auto()
     TO_REVEAL = auto()
     GO_ON = auto()
     REMATCH = auto()
@@ -110,10 +109,6 @@ class Scene(ABC):
     def paused(self) -> Happenings:
         """Play has just stopped. Nothing that is half done should outlast the pause."""
         return ()
-
-    def notice(self, happening: Happening) -> None:
-        """Each event, as it is yielded."""
-        return
 
     def bookmark(self) -> str:
         """Where to resume it."""
@@ -184,6 +179,11 @@ class Timers:
     @property
     def present(self) -> int:
         return self._arbiter.clock.present
+
+    @property
+    def wall(self) -> int:
+        """Hub time, which no pause stops."""
+        return self._arbiter.clock.hub_time
 
     @property
     def stopped(self) -> bool:

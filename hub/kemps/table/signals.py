@@ -1,6 +1,5 @@
 """The SIGNAL switch. A hold is a signal and a tap is a fake, whatever the sender holds."""
 
-from collections.abc import Callable
 from typing import get_args
 
 from kemps.api.events import Gesture, GestureEvent, TellEvent
@@ -21,13 +20,10 @@ GESTURES: tuple[Gesture, ...] = get_args(Gesture)
 
 
 class Signals:
-    def __init__(
-        self, match: Match, on_signal: Callable[[int, bool], Happenings] = lambda seat, real: ()
-    ) -> None:
+    def __init__(self, match: Match) -> None:
         self._match = match
         self._timers = match.timers
         self._mode = match.evening.settings.signals
-        self._on_signal = on_signal
         self._down_at: dict[int, int] = {}
         self._holding: dict[int, Ticket] = {}
         self._pressed_at: dict[int, int] = {}  # on the hub's clock, which no pause stops
@@ -61,7 +57,6 @@ class Signals:
 
     def _decide(self, seat: int, *, real: bool) -> Happenings:
         at = self._down_at[seat]
-        yield from self._on_signal(seat, real)
         if self._mode == "gesture":
             sent = self._gesture(seat, at, real)
         else:

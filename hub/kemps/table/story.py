@@ -3,7 +3,16 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from kemps.api.view import Giveaway, NearMiss, Story, ToldRace, ToldSet, ToldSignal, ToldSwap
+from kemps.api.view import (
+    Giveaway,
+    NearMiss,
+    Story,
+    ToldBet,
+    ToldRace,
+    ToldSet,
+    ToldSignal,
+    ToldSwap,
+)
 from kemps.table.history import HandHistory, History, by_team
 from kemps.timing.scheduler import MS
 from kemps_core.cards import DECK_SIZE, HAND_SIZE, card_name, card_names, rank
@@ -50,6 +59,10 @@ def tell(history: History) -> Story | None:
         ),
         near_misses=tuple(_near_misses(game)),
         late_presses=hand.late_presses,
+        bets=tuple(
+            ToldBet(bet.at // MS, bet.guest, bet.name, TEAM_NAMES[bet.team], history.points(bet))
+            for bet in hand.bets.values()
+        ),
     )
 
 

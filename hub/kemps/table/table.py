@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 from kemps.api.events import Event
 from kemps.api.seat import Flash, Plain, SeatView
 from kemps.api.view import Waiting
+from kemps.evening.cup import STARTING_LETTERS
 from kemps.evening.evening import Evening
 from kemps.evening.people import numbered
 from kemps.evening.tally import GameEnded, Tally
@@ -29,10 +30,12 @@ from kemps.table.match import Match
 from kemps.table.reveal import GameOver, Podium, Reveal, line_up_after
 from kemps.table.scene import Buzz, Exit, Happenings, OnceShown, Scene, Timers
 from kemps.table.signals import GESTURES
-from kemps.table.tutorial import Tutorial
 from kemps.timing.arbiter import Arbiter
+from kemps.timing.scheduler import SECOND
 from kemps_core.cards import DECK_SIZE
 from kemps_core.game import GAME_OVER, IN_PLAY
+
+REPLAN_EVERY = 30 * SECOND
 
 
 class Luck(NamedTuple):
@@ -81,11 +84,11 @@ class Table:
         self._luck = luck
         self._outcome = Outcome()
         self._followed = evening.version
+        self._timed_to = self.timers.wall
         self._exits: dict[Exit, Callable[[], Happenings]] = {
             Exit.TO_LOBBY: self._to_lobby,
             Exit.TO_DUEL: lambda: self._enter(Duel(self.timers, evening, luck.whims)),
             Exit.START: self._start,
-            Exit.PRACTISED: self._after_tutorial,
             Exit.TO_REVEAL: lambda: self._enter(Reveal(self._match)),
             Exit.GO_ON: self._go_on,
             Exit.REMATCH: self._rematch,
@@ -116,17 +119,19 @@ class Table:
             if isinstance(happening, Entry):
                 outcome.entries.append(happening)
                 if isinstance(happening, GameEnded):
+                    self._keep_time()
                     evening.add_game(happening)
             elif isinstance(happening, Event):
                 outcome.events.append(happening)
-                self.scene.notice(happening)
             elif isinstance(happening, Exit):
                 self._sort(self._exits[happening]())
             elif isinstance(happening, OnceShown):
                 outcome.once_shown.append(happening.callback)
             elif isinstance(happening, Buzz):
                 outcome.buzzes.append((happening.seat, evening.pattern_of(happening.seat)))
-            elif player := evening.players[happening.seat]:
+            elif isinstance(happening.to, str):
+                self.flash(happening.to, happening.flash)
+            elif player := evening.players[happening.to]:
                 self.flash(player.handset, happening.flash)
 
     def _record_the_seats(self) -> Happenings:
@@ -195,12 +200,31 @@ class Table:
                 yield from self._enter(Hand(self.match))
             else:
                 yield Exit.GO_ON if was_shown or not history.game.verdict else Exit.TO_REVEAL
-        elif arranged.scene == Tutorial.name:
-            yield from self._practise(arranged.bookmark)
         else:
             exits = {Duel.name: Exit.TO_DUEL, Podium.name: Exit.TO_PODIUM}
             yield exits.get(arranged.scene, Exit.TO_LOBBY)
         self.evening.rehire_bots()
+
+    # The cup's clock. It runs through pauses and breaks, and stands while the hub is down.
+
+    def plan_cup(self, minutes: int) -> None:
+        self._keep_time()
+        self.evening.plan_cup(minutes) if minutes else self.evening.end_cup()
+
+    def _keep_time(self) -> None:
+        seconds = (self.timers.wall - self._timed_to) // SECOND
+        self._timed_to += seconds * SECOND
+        self.evening.spend(seconds, playing=self.scene.needs_everyone)
+
+    def _mind_the_break(self) -> Happenings:
+        def replan() -> Happenings:
+            self._keep_time()
+            self.evening.replan_cup()
+            return self._mind_the_break()
+
+        if (self.evening.cup_games_left or 0) > 1:
+            self.timers.at(self.timers.present + REPLAN_EVERY, replan)
+        return ()
 
     # From one scene to the next
 
@@ -211,6 +235,7 @@ class Table:
 
     def _enter(self, scene: Scene) -> Happenings:
         self.timers.stop_all()
+        self._keep_time()
         self.scene = scene
         if scene.in_play:
             self.evening.deal(self._match.history.hand.seen_by)
@@ -231,7 +256,12 @@ class Table:
         self.match = None
 
     def _to_lobby(self) -> Happenings:
+        if self.match and self.evening.cup_games_left == 0:
+            yield Exit.TO_PODIUM
+            return
         yield from self._leave_the_game()
+        if self.evening.cup_games_left == 0:
+            self.evening.end_cup()
         yield from self._enter(Lobby(self.timers, self.evening, self._luck.whims))
 
     def _to_podium(self) -> Happenings:
@@ -252,16 +282,6 @@ class Table:
         evening.begin_game()
         drawn = self._luck.deals.randrange(len(evening.players))  # also after a volunteer
         evening.choose_dealer(drawn if evening.dealer is None else evening.dealer)
-        return (
-            self._practise() if evening.settings.tutorial and evening.people() else self._new_game()
-        )
-
-    def _practise(self, step: str = "") -> Happenings:
-        practice, rng = self._game_start(self._luck.whims), self._luck.whims
-        return self._enter(Tutorial(self.timers, self.evening, practice, rng, step))
-
-    def _after_tutorial(self) -> Happenings:
-        self.evening.configure({"tutorial": False})
         return self._new_game()
 
     def _rematch(self) -> Happenings:
@@ -269,24 +289,26 @@ class Table:
         self.evening.begin_game()
         yield from self._new_game()
 
-    def _game_start(self, rng: Random) -> GameStarted:
+    def _new_game(self) -> Happenings:
         evening, teams = self.evening, self.evening.rules.teams
-        return GameStarted(
+        self._keep_time()
+        start = GameStarted(
             evening.settings,
             tuple(player for player in evening.players if player),
             evening.dealer or 0,
             tuple(evening.patterns[:teams]),
-            tuple(rng.choice(GESTURES) for _ in range(teams)),
+            tuple(self._luck.deals.choice(GESTURES) for _ in range(teams)),
+            letters=STARTING_LETTERS if evening.cup else 0,
         )
-
-    def _new_game(self) -> Happenings:
-        start = self._game_start(self._luck.deals)
-        self.match = Match(self.timers, self.evening, History(start), self._luck.whims)
+        self.match = Match(self.timers, evening, History(start), self._luck.whims)
         return [start, Exit.GO_ON]
 
     def _go_on(self) -> Happenings:
-        if self.decided:
+        if self.decided and self.evening.cup_games_left == 0:
+            yield Exit.TO_PODIUM
+        elif self.decided:
             yield from self._enter(GameOver(self._match))
+            yield from self._mind_the_break()
         else:
             yield from self._match.deal(self.shuffle())
             yield from self._enter(Hand(self._match))

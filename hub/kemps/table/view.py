@@ -1,6 +1,7 @@
 """Puts the public view together, for a live table and for a recorded hand alike."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from types import MappingProxyType
 from typing import Any
 
@@ -40,6 +41,7 @@ class Viewer:
         self._evening = evening
         self._made_from: tuple[object, ...] = ()
         self._kept: dict[str, Any] = {}
+        self._took: Mapping[int, tuple[str, ...]] | None = None  # as the kept seats have it
 
     def look(
         self,
@@ -59,11 +61,19 @@ class Viewer:
         source = (evening.version, statuses, *letters, *notices.items())
         if source != self._made_from:
             self._made_from, self._kept = source, self._look_at_people(statuses)
+            self._took = None
             self._kept |= {
                 "letters": by_team(letters),
                 "notices": MappingProxyType(dict(notices)),
                 "notice_parts": MappingProxyType({c: parts_of(t) for c, t in notices.items()}),
             }
+        took = history.hand.took if history and scene.scene == "hand" else None
+        if (took or None) is not self._took:
+            self._took = took or None
+            self._kept["seats"] = tuple(
+                replace(place, took=(took or {}).get(place.seat - 1, ()))
+                for place in self._kept["seats"]
+            )
         return TableView(
             scene=scene,
             dealer=None if evening.dealer is None else evening.dealer + 1,
@@ -106,6 +116,7 @@ class Viewer:
             "guest_dealer": next((guest.label for guest in evening.equipped()), None),
             "standings": evening.standings(),
             "regulars": evening.regulars,
+            "cup": evening.cup_view,
         }
 
     def _occupant(self, seat: int, statuses: Mapping[str, Status]) -> Occupant | None:

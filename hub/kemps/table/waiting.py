@@ -1,18 +1,21 @@
 """Nobody can hold the table up: it says whom it is waiting for, and in the end goes on."""
 
 from collections.abc import Callable, Collection
+from functools import partial
 
 from kemps.evening.company import Company
 from kemps.evening.people import Guest
 from kemps.table.match import Match
 from kemps.table.scene import Happenings, Timers
 from kemps.timing.arbiter import Ticket
-from kemps.timing.scheduler import SECOND
+from kemps.timing.scheduler import MS, SECOND
+from kemps_core.game import OPEN
 
 WAIT_FOR_AN_IDLER = 45 * SECOND
 # A row is given up so long after most are done with it, or else after anyone is.
 PATIENCE_OF_MOST, PATIENCE_OF_ONE = 20 * SECOND, 45 * SECOND
 LAST_WARNING = 10 * SECOND
+SECOND_LOOK, UNHURRIED_LOOK = 1500 * MS, 3500 * MS  # at a card that a swap has laid in the row
 
 
 class ReadyCheck:
@@ -76,19 +79,19 @@ class RowPatience:
         self._match = match
         self._timers = match.timers
         self._move_on = move_on
-        self._content: set[int] = set()  # said READY, and have touched nothing since
+        self.content: set[int] = set()  # said READY, and have touched nothing since
         self._first_ready: int | None = None
         self._most_ready: int | None = None
         self._warning: Ticket | None = None
 
     def new_row(self) -> None:
-        self._content.clear()
+        self.content.clear()
         self._first_ready = self._most_ready = None
         self._cancel()
 
     def note(self, seat: int, *, content: bool) -> None:
-        (self._content.add if content else self._content.discard)(seat)
-        now, most = self._timers.now, 2 * len(self._content) > self._match.rules.players
+        (self.content.add if content else self.content.discard)(seat)
+        now, most = self._timers.now, 2 * len(self.content) > self._match.rules.players
         self._most_ready = (self._most_ready or now) if most else None
         self._first_ready = self._first_ready or (now if content else None)
         if self._first_ready is None:
@@ -103,7 +106,7 @@ class RowPatience:
 
     def _warn(self) -> Happenings:
         players, ready = self._match.evening.players, self._match.game.ready_seats
-        done = self._content if len(self._content) < len(players) else ready
+        done = self.content if len(self.content) < len(players) else ready
         holdouts = {p.handset for seat, p in enumerate(players) if p and seat not in done}
         self._timers.wait_for(holdouts, LAST_WARNING, self._move_on)
         return ()
@@ -113,3 +116,50 @@ class RowPatience:
             self._warning.cancelled = True
         self._warning = None
         self._timers.stop_waiting()
+
+
+class SecondLook:
+    """One READY lasts a whole row. A swap withdraws it, by the rules, and the table says it again
+    once that player has had time to reach for the new card.
+
+    It does the same, on every row, for someone who has dozed through one that others played.
+    """
+
+    def __init__(
+        self, match: Match, patience: RowPatience, say_ready: Callable[[int], Happenings]
+    ) -> None:
+        self._match = match
+        self._patience = patience
+        self._say_ready = say_ready
+        self._stirred: set[int] = set()  # on this row
+        self._looks = 0
+
+    def standing(self) -> set[int]:
+        game = self._match.game
+        done = self._patience.content | self._match.dozing
+        return done - game.ready_seats if game.phase == OPEN else set()
+
+    def stirred(self, seat: int) -> None:
+        self._stirred.add(seat)
+        if seat in self._match.dozing:
+            self._match.dozing.remove(seat)
+            self._patience.content.discard(seat)
+
+    def row_swept(self) -> None:
+        people = self._match.evening.people()
+        if people & self._stirred:
+            self._match.dozing |= people - self._stirred
+        self._stirred = set()
+        self._looks += 1
+
+    def begin(self) -> None:
+        """The row has a new card."""
+        match = self._match
+        self._looks += 1
+        for seat in self.standing():
+            slow = match.is_unhurried(seat) or seat in match.dozing
+            due = match.timers.seen + (UNHURRIED_LOOK if slow else SECOND_LOOK)
+            match.timers.at(due, partial(self._end, seat, self._looks))
+
+    def _end(self, seat: int, look: int) -> Happenings:
+        return self._say_ready(seat) if look == self._looks and seat in self.standing() else ()

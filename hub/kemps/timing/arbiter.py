@@ -31,6 +31,10 @@ class PlayClock:
         self._pauses: deque[_Pause] = deque(maxlen=_PAUSES_KEPT)
 
     @property
+    def hub_time(self) -> int:
+        return self._scheduler.now
+
+    @property
     def present(self) -> int:
         return self.play_time(self._scheduler.now)
 

@@ -2,12 +2,12 @@
 
 import assert from "node:assert/strict";
 import test, { beforeEach } from "node:test";
-import { Fingers, HAND_BUTTONS, ROW_BUTTONS } from "#static/handset/buttons.js";
+import { Fingers, HAND_BUTTONS } from "#static/handset/buttons.js";
 import { coach } from "#static/handset/coach.js";
 import { DARK, slotSymbol } from "#static/handset/picture.js";
 import { rich } from "#static/lib/words.js";
 import { openBrowser } from "./browser.js";
-import { HAND, LOBBY, REVEAL, SEAT, TUTORIAL } from "./views.js";
+import { HAND, LOBBY, REVEAL, SEAT } from "./views.js";
 
 beforeEach(() => {
   openBrowser();
@@ -127,15 +127,15 @@ test("a phone's advice gives away neither a set nor a signal", () => {
   }
 });
 
-test("the tutorial points at a swap that helps", () => {
-  assert.equal(advice(TUTORIAL, { hand: "QQQ4" }), "try.swap r2");
-  assert.equal(advice(TUTORIAL, { hand: "QQQ4", ...TOUCHING }), "try.swap h4");
-  assert.equal(advice(TUTORIAL, { hand: "2345" }), `try.swap ${ROW_BUTTONS.join(" ")}`);
-  assert.equal(
-    advice({ ...TUTORIAL, step: "fake" }, {}, { discreet: true }),
-    "lesson.fake.hidden signal",
-  );
-  assert.equal(advice({ ...TUTORIAL, done: [1] }), "done");
+test("a newcomer's phone points at the hub's lesson, and speaks of a set and a buzz", () => {
+  /** @param {Partial<api.SeatView>} seat @param {api.Topic} topic @param {number | null} slot */
+  const taught = (seat, topic, slot = null) =>
+    advice(HAND, { ...seat, lesson: { topic, slot } }, { discreet: true });
+  assert.equal(taught({}, "take", 1), "lesson.take r2");
+  assert.equal(taught(TOUCHING, "give", 3), "lesson.give h4");
+  assert.equal(taught({}, "ready"), "lesson.ready ready");
+  assert.equal(taught({ hand: "8888" }, "signal"), "set signal");
+  assert.equal(taught({ signal: 0 }, "stop"), "buzzed kemps");
 });
 
 test("someone without a seat is asked to sit only if they can", () => {
@@ -165,4 +165,14 @@ test("each LED's symbol says what has happened to its slot", () => {
   assert.deepEqual(symbols({ type: "denied", why: "void" }), Array(4).fill("cross"));
   // A neighbour who saw this one would know of the set.
   assert.deepEqual(symbols({ type: "denied", why: "holds_set" }), symbols());
+});
+
+test("someone in the line is asked for a bet, and told how it went", () => {
+  /** @param {api.Wager} wager */
+  const told = (wager) =>
+    coach({ view: HAND, place: undefined, panel: { ...DARK, seat: { ...DARK.seat, wager } } })
+      .message;
+  assert.equal(told({ teams: ["A", "B"], points: null }), "coach.bet");
+  assert.equal(told({ teams: [], points: null }), "coach.bet.placed");
+  assert.equal(told({ teams: [], points: -2 }), "coach.bet.wrong");
 });

@@ -14,7 +14,7 @@ import { list, rich, setLanguage, t } from "#static/lib/words.js";
 import { cuesFor } from "#static/sound/sound.js";
 import { help } from "#static/table/dialog.js";
 import { News } from "#static/table/news.js";
-import { findings, letterChanges } from "#static/table/scenes/reveal.js";
+import { findings, lesson, letterChanges } from "#static/table/scenes/reveal.js";
 import { openBrowser } from "./browser.js";
 import { HAND, LOBBY, REVEAL } from "./views.js";
 
@@ -145,4 +145,20 @@ test("each turn of a game sounds once", () => {
   for (const [before, view, sounds] of turns) {
     assert.deepEqual([heard(view, before), heard(view, view)], [sounds, ""]);
   }
+});
+
+test("the replay's lesson is about the hands that the call was about", () => {
+  /** @param {Partial<api.Story>} story */
+  const told = (story) =>
+    [lesson({ ...REVEAL, story: { ...REVEAL.story, ...story } })].flat().pop();
+  /** @type {Partial<api.Story>} */
+  const both = {
+    has_set: [true, true, false, false],
+    giveaways: [1, 2].map((seat) => ({ ms: 1000, seat, rank: "Q", seen: 3 })),
+  };
+  assert.match(`${told(both)}`, /Ada was seen/);
+  assert.match(`${told({ ...both, call: "stop", caller: 1, target: "B" })}`, /Bo was seen/);
+  /** @type {api.NearMiss[]} */
+  const near_misses = [2, 3].map((seat) => ({ seat, rank: "9", where: "stock", holder: null }));
+  assert.match(`${told({ caller: 1, right: false, near_misses })}`, /^Cy had three/);
 });

@@ -6,6 +6,7 @@ const NAMES = ["Ada", "Bo", "Cy", "Di"];
 const TABLE = {
   version: 1,
   pairing: [],
+  cup: null,
   settings: {
     rules: "classic",
     players: 4,
@@ -33,6 +34,7 @@ const TABLE = {
   seats: NAMES.map((name, n) => ({
     seat: n + 1,
     team: "AB"[n % 2],
+    took: [],
     player: {
       id: name,
       name,
@@ -83,6 +85,7 @@ export const LOBBY = {
   ready: [],
   page: "ways",
   ways: [],
+  cup_minutes: [],
   way: null,
   actions: [],
   offer: null,
@@ -93,23 +96,18 @@ export const HAND = {
   ...TABLE,
   scene: "hand",
   phase: "open",
-  row: ["7H", "QS", "KD", "TC"].map((card) => ({ card, touched_by: [], passed_to: null })),
+  row: ["7H", "QS", "KD", "TC"].map((card) => ({
+    card,
+    touched_by: [],
+    passed_to: null,
+    kept_for: null,
+  })),
   stock: 32,
   ready: [],
   waiting_for_go: false,
   halted_by: null,
   head_start: [],
-};
-
-/** @type {api.ViewIn<"tutorial">} */
-export const TUTORIAL = {
-  ...HAND,
-  scene: "tutorial",
-  step: "swap",
-  steps: ["swap"],
-  done: [],
-  passed: [],
-  demonstration: null,
+  standing: [],
 };
 
 /** Cy calls KEMPS on Ada's queens. @type {api.ViewIn<"reveal">} */
@@ -146,6 +144,7 @@ export const REVEAL = {
     swaps: [],
     giveaways: [],
     near_misses: [],
+    bets: [],
   },
 };
 
@@ -167,6 +166,9 @@ export const SEAT = {
   partner: null,
   language: "en",
   menu: null,
+  lesson: null,
+  wager: null,
+  cup: null,
 };
 
 /** @type {api.PhoneWelcome} */

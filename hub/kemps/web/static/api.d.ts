@@ -110,13 +110,16 @@ export type GestureEvent = {
   readonly type: "gesture";
 };
 
-export type PracticeCallEvent = {
-  readonly seat: number;
-  readonly call: string;
-  readonly type: "practice_call";
-};
+export type Event = SitEvent | CalledOffEvent | RuleEvent | DealEvent | OpenEvent | EarlyEvent | TouchEvent | LapseEvent | SlapEvent | SwapEvent | SweepEvent | RaceEvent | ShowEvent | TellEvent | GestureEvent;
 
-export type Event = SitEvent | CalledOffEvent | RuleEvent | DealEvent | OpenEvent | EarlyEvent | TouchEvent | LapseEvent | SlapEvent | SwapEvent | SweepEvent | RaceEvent | ShowEvent | TellEvent | GestureEvent | PracticeCallEvent;
+export type CupView = {
+  readonly minutes: number;
+  readonly game: number;
+  readonly games: number;
+  readonly over: boolean;
+  readonly champions: ReadonlyArray<number>;
+  readonly runners_up: ReadonlyArray<number>;
+};
 
 export type Menu = {
   readonly title: MenuTitle;
@@ -151,8 +154,6 @@ export type LinkName = "ble" | "usb" | "phone" | "virtual";
 export type CountdownKind = "start" | "cash" | "sweep" | "last_call" | "name_team" | "reveal" | "duel" | "head_start";
 
 export type Pace = "normal" | "relaxed";
-
-export type Step = "swap" | "pass" | "show" | "signal" | "fake" | "kemps" | "double" | "stop" | "watch" | "decoy";
 
 export type LobbyAction = "who" | "add_guest" | "pace" | "leave" | "finish" | "offer";
 
@@ -202,6 +203,14 @@ export type NearMiss = {
   readonly holder: number | null;
 };
 
+export type ToldBet = {
+  readonly ms: number;
+  readonly guest: number;
+  readonly name: string;
+  readonly team: string;
+  readonly points: number;
+};
+
 export type Story = {
   readonly hand: number;
   readonly ending: string;
@@ -225,6 +234,7 @@ export type Story = {
   readonly giveaways: ReadonlyArray<Giveaway>;
   readonly near_misses: ReadonlyArray<NearMiss>;
   readonly late_presses: number;
+  readonly bets: ReadonlyArray<ToldBet>;
 };
 
 export type TeamRank = {
@@ -257,10 +267,11 @@ export type Regular = {
 };
 
 export type Award = {
-  readonly kind: "best_stop" | "closest_race" | "quickest_hand";
+  readonly kind: "best_stop" | "closest_race" | "quickest_hand" | "best_reader";
   readonly names: ReadonlyArray<string>;
   readonly ms: number | null;
   readonly guests: ReadonlyArray<number | null>;
+  readonly points: number;
 };
 
 export type MenuRow = {
@@ -276,6 +287,7 @@ export type Offer = {
 export type LobbyView = {
   readonly page: "ways" | "rules" | "guests";
   readonly ways: ReadonlyArray<string>;
+  readonly cup_minutes: ReadonlyArray<number>;
   readonly way: string | null;
   readonly menu: ReadonlyArray<MenuRow>;
   readonly actions: ReadonlyArray<LobbyAction>;
@@ -302,6 +314,7 @@ export type LaidCard = {
   readonly card: string | null;
   readonly touched_by: ReadonlyArray<number>;
   readonly passed_to: number | null;
+  readonly kept_for: number | null;
 };
 
 export type HandView = {
@@ -312,22 +325,8 @@ export type HandView = {
   readonly waiting_for_go: boolean;
   readonly halted_by: number | null;
   readonly head_start: ReadonlyArray<number>;
+  readonly standing: ReadonlyArray<number>;
   readonly scene: "hand";
-};
-
-export type Demonstration = {
-  readonly swept: ReadonlyArray<string>;
-  readonly taken: ReadonlyArray<string>;
-  readonly hand: ReadonlyArray<string>;
-};
-
-export type TutorialView = Omit<HandView, "scene"> & {
-  readonly step: Step;
-  readonly steps: ReadonlyArray<Step>;
-  readonly done: ReadonlyArray<number>;
-  readonly passed: ReadonlyArray<Step>;
-  readonly demonstration: Demonstration | null;
-  readonly scene: "tutorial";
 };
 
 export type Cast = {
@@ -381,7 +380,7 @@ export type PodiumView = {
   readonly scene: "podium";
 };
 
-export type SceneView = LobbyView | DuelView | HandView | TutorialView | RevealView | GameOverView | PodiumView;
+export type SceneView = LobbyView | DuelView | HandView | RevealView | GameOverView | PodiumView;
 
 export type Status = {
   readonly id: string;
@@ -424,6 +423,7 @@ export type Place = {
   readonly seat: number;
   readonly team: string;
   readonly player: Occupant | null;
+  readonly took: ReadonlyArray<string>;
 };
 
 export type Allowed = {
@@ -486,6 +486,7 @@ export type TableView = SceneView & {
   readonly notices: Readonly<Record<string, string>>;
   readonly notice_parts: Readonly<Record<string, ReadonlyArray<Part>>>;
   readonly pairing: ReadonlyArray<string>;
+  readonly cup: CupView | null;
   readonly events: ReadonlyArray<Event>;
   readonly version: 1;
 };
@@ -590,7 +591,19 @@ export type RuleChanged = {
   readonly type: "rule_changed";
 };
 
-export type Flash = Queued | Denied | Missed | PartnersHand | TeamGesture | Suggested | TeamPattern | RuleChanged;
+export type SampleBuzz = {
+  readonly pattern: number;
+  readonly type: "sample_buzz";
+};
+
+export type Topic = "take" | "give" | "ready" | "signal" | "kemps" | "stop" | "pass" | "show" | "double";
+
+export type NewLesson = {
+  readonly topic: Topic;
+  readonly type: "new_lesson";
+};
+
+export type Flash = Queued | Denied | Missed | PartnersHand | TeamGesture | Suggested | TeamPattern | RuleChanged | SampleBuzz | NewLesson;
 
 export type ChoiceKind = "setting" | "value" | "motion" | "duel" | "finish" | "grow" | "team_up" | "add_guest" | "admit" | "pace" | "take_over" | "skip" | "go_home" | "who" | "guest" | "new_name" | "rename" | "not_me" | "letter" | "erase" | "alphabet" | "done";
 
@@ -618,6 +631,16 @@ export type Holder = {
 
 export type Slot = "touched" | "passed" | "plain";
 
+export type Lesson = {
+  readonly topic: Topic;
+  readonly slot: number | null;
+};
+
+export type Wager = {
+  readonly teams: ReadonlyArray<string>;
+  readonly points: number | null;
+};
+
 export type SeatView = {
   readonly prompt: Prompt;
   readonly in_hand: boolean;
@@ -635,6 +658,9 @@ export type SeatView = {
   readonly partner: string | null;
   readonly language: string;
   readonly menu: Menu | null;
+  readonly lesson: Lesson | null;
+  readonly wager: Wager | null;
+  readonly cup: CupView | null;
 };
 
 export type Proceed = {
@@ -744,6 +770,11 @@ export type EndEvening = {
   readonly do: "finish";
 };
 
+export type PlanCup = {
+  readonly minutes: unknown;
+  readonly do: "cup";
+};
+
 export type ChooseWay = {
   readonly name: string;
   readonly do: "way";
@@ -755,7 +786,7 @@ export type AnswerPairing = {
   readonly do: "pair";
 };
 
-export type Command = Proceed | PausePlay | ResumePlay | EndGame | UpholdTableTalk | GiveSeat | ChangeSetting | StartDuel | MoveSeat | Unseat | ToggleDealer | Rename | AddGuest | RemoveGuest | ForgetRegular | SetPace | StandUp | MoveOn | AcceptOffer | EndEvening | ChooseWay | AnswerPairing;
+export type Command = Proceed | PausePlay | ResumePlay | EndGame | UpholdTableTalk | GiveSeat | ChangeSetting | StartDuel | MoveSeat | Unseat | ToggleDealer | Rename | AddGuest | RemoveGuest | ForgetRegular | SetPace | StandUp | MoveOn | AcceptOffer | EndEvening | PlanCup | ChooseWay | AnswerPairing;
 
 export type Network = {
   readonly address: string;

@@ -7,7 +7,6 @@ import {
   guestName,
   guestWith,
   hasRow,
-  lessonKey,
   motionText,
   nameOf,
   partnerOf,
@@ -26,7 +25,8 @@ import { HAND_BUTTONS, ROW_BUTTONS } from "./buttons.js";
 const say = (key, pointAt = [], values = {}) => ({ message: `coach.${key}`, values, pointAt });
 
 /**
- * `discreet` is for a phone, whose glow the next player can see: a set or a buzz changes nothing.
+ * `discreet` is for a phone, whose glow the next player can see: a set or a buzz changes nothing,
+ * unless its holder is still being taught.
  * `id` is the phone's, and `buzzes` is whether it can vibrate.
  * @param {Holder} holder @returns {Advice}
  */
@@ -48,11 +48,15 @@ export function coach({ view, place, panel }, { discreet = false, id = "", buzze
       return discreet ? say("ready") : say("lobby", ["ready"]);
     case "duel":
       return say("duel");
-    case "tutorial":
-      return view.done.includes(place.seat) ? say("done") : practise(view, panel.seat, discreet);
     case "hand":
       if (view.halted_by) return say(view.halted_by === place.seat ? "name_team" : "halted");
-      return (!discreet && secretly(view, place, own)) || play(view, place, own) || idle();
+      return (
+        ((!discreet || own.lesson) && secretly(view, place, own)) ||
+        (own.lesson?.topic === "give" && taught(own)) ||
+        play(view, place, own) ||
+        taught(own) ||
+        idle()
+      );
     case "reveal":
     case "game_over":
     case "podium":
@@ -70,13 +74,15 @@ export function coach({ view, place, panel }, { discreet = false, id = "", buzze
  * @param {api.TableView} view @param {api.Place | undefined} place @param {api.SeatView} own
  */
 function flashed(view, place, { flashes }) {
-  const flash = flashes[flashes.length - 1];
+  const flash = flashes.filter(({ type }) => type !== "new_lesson").pop();
   const partner = place ? nameOf(view, partnerOf(view, place.seat)) : "";
   switch (flash?.type) {
     case "partners_hand":
       return say("partners_hand", [], { partner });
     case "suggested":
       return say("suggested", [], { gesture: t(`suggestion.${flash.gesture}`) });
+    case "sample_buzz":
+      return say("sample_buzz");
     case "denied":
       return ["card_gone", "early", "full"].includes(flash.why) ? say(`denied.${flash.why}`) : null;
     default:
@@ -110,10 +116,11 @@ function prompted(view, { prompt, menu, next_seat }) {
 }
 
 /** @param {api.TableView} view @param {api.SeatView} own */
-function unseated(view, { prompt, place_in_line, games_to_wait }) {
+function unseated(view, { prompt, place_in_line, games_to_wait, wager }) {
+  if (wager) return betting(wager);
   if (prompt.type === "placed") return say("placed", [], { place: `${prompt.place}` });
   if (prompt.type === "finished") return say("waiting");
-  const inPlay = ["hand", "tutorial", "reveal"].includes(view.scene);
+  const inPlay = ["hand", "reveal"].includes(view.scene);
   const seatIsFree =
     view.scene === "lobby" && view.seats.some(({ player }) => !player || player.bot);
   if (prompt.type === "join" && (inPlay || seatIsFree)) return say("sit", ["ready"]);
@@ -122,35 +129,18 @@ function unseated(view, { prompt, place_in_line, games_to_wait }) {
   return say(`in_line${when}`, [], { place: `${place_in_line}`, games: `${games_to_wait}` });
 }
 
-const LESSON_BUTTONS = {
-  pass: HAND_BUTTONS,
-  show: HAND_BUTTONS,
-  signal: ["signal"],
-  fake: ["signal"],
-  kemps: ["kemps"],
-  double: ["signal", "kemps"],
-  stop: ["stop"],
-  watch: [],
-  decoy: [],
-};
-
-/** @param {api.ViewIn<"tutorial">} view @param {api.SeatView} own @param {boolean} discreet */
-function practise(view, own, discreet) {
-  const { step } = view;
-  const pointAt = step === "swap" ? bestSwap(view, own) : LESSON_BUTTONS[step];
-  if (discreet) return { message: lessonKey(view, step), values: {}, pointAt };
-  return say(`try.${step}`, pointAt);
+/** @param {api.Wager} wager */
+function betting({ teams, points }) {
+  if (points === null) return say(teams.length > 0 ? "bet" : "bet.placed");
+  return say(points > 0 ? "bet.right" : "bet.wrong", [], { points: `${Math.abs(points)}` });
 }
 
-/** The buttons for the next half of a swap. @param {RowView} view @param {api.SeatView} own */
-function bestSwap(view, { hand, slots }) {
-  if (!hand || view.phase !== "open") return [];
-  /** @param {string} rank */
-  const held = (rank) => [...hand].filter((own) => own === rank).length;
-  const odd = [...hand].findIndex((rank) => held(rank) === 1);
-  if (slots.includes("touched")) return odd < 0 ? HAND_BUTTONS : [HAND_BUTTONS[odd]];
-  const slot = view.row.findIndex(({ card }) => card && held(card[0]) > 1);
-  return slot < 0 ? ROW_BUTTONS : [ROW_BUTTONS[slot]];
+/** The hub's lesson for a newcomer. @param {api.SeatView} own */
+function taught({ lesson }) {
+  if (!lesson || lesson.topic === "signal") return null; // which `secretly` words
+  const { topic, slot } = lesson;
+  const buttons = topic === "take" ? ROW_BUTTONS : HAND_BUTTONS;
+  return say(`lesson.${topic}`, slot !== null ? [buttons[slot]] : topic === "ready" ? [topic] : []);
 }
 
 /** Advice that would give a set or a signal away. @param {RowView} view @param {api.Place} place @param {api.SeatView} own */

@@ -47,6 +47,9 @@ export const DARK = {
     partner: null,
     language: "en",
     menu: null,
+    lesson: null,
+    wager: null,
+    cup: null,
   },
 };
 
@@ -124,22 +127,26 @@ export function handset({ view, place, panel }, fingers, pointAt, keyFor) {
   );
 }
 
-/** With whoever has a finger on it, or has been passed it. @param {api.TableView} view @param {api.LaidCard} laid */
-const laidCard = (view, { card, touched_by, passed_to }) => [
+/** With whoever has a finger on it, or is meant to have it. @param {api.TableView} view @param {api.LaidCard} laid */
+const laidCard = (view, { card, touched_by, passed_to, kept_for }) => [
   card ? smallCard(card) : cardBack(),
   h(
     "span.fingers",
-    passed_to && h("span.passed", icon("down"), avatar(placeOf(view, passed_to))),
+    [passed_to || (touched_by.length === 0 && kept_for)].map(
+      (seat) => seat && h("span.passed", icon("down"), avatar(placeOf(view, seat))),
+    ),
     touched_by.map((seat) => avatar(placeOf(view, seat))),
   ),
 ];
 
 /** @param {Holder} holder @param {string} button */
 function captionOf({ view, place, panel }, button) {
-  const { prompt, may_sweep, menu } = panel.seat;
+  const { prompt, may_sweep, menu, wager } = panel.seat;
   const keyed = menu && keysOf(view, menu).find(({ key }) => key === button);
   if (keyed) return keyed.label;
   if (markedIn(menu) && button === "stop") return t("menu.back");
+  const betOn = wager && wager.teams[ROW_BUTTONS.indexOf(button)];
+  if (betOn) return t("team", { team: betOn });
   const mode = prompt.type === "voting" ? "paused" : prompt.type;
   /** @param {string} key */
   const ifKnown = (key) => hasMessage(key) && t(key);
@@ -147,7 +154,6 @@ function captionOf({ view, place, panel }, button) {
   if (!place) return false;
   if (button === "ready" && may_sweep) return t("does.sweep");
   const special =
-    (view.scene === "tutorial" && ifKnown(`does.tutorial.${view.step}.${button}`)) ||
     (view.scene === "lobby" && view.countdown && ifKnown(`does.starting.${button}`)) ||
     (view.scene === "lobby" && ifKnown(`does.lobby.${view.settings.signals}.${button}`));
   if (special) return special;

@@ -2,7 +2,7 @@
 
 import { hasMessage, LANGUAGES, number, t } from "./words.js";
 
-/** @typedef {api.ViewIn<"hand" | "tutorial">} RowView A view with cards on the table. */
+/** @typedef {api.ViewIn<"hand">} RowView A view with cards on the table. */
 
 export const WORD = "KEMPS";
 
@@ -63,7 +63,7 @@ export const isAwaited = ({ player }) => Boolean(player && player.awaited);
 // Scenes
 
 /** @param {api.TableView} view */
-export const hasRow = (view) => view.scene === "hand" || view.scene === "tutorial";
+export const hasRow = (view) => view.scene === "hand";
 
 /** @param {api.TableView} view */
 export const canPause = (view) => hasRow(view) || view.scene === "reveal";
@@ -80,6 +80,17 @@ export const returners = ({ pause }) =>
 /** The seat that called STOP and has yet to name a team. @param {api.TableView} view */
 export const haltedBy = (view) => (hasRow(view) ? view.halted_by : null);
 
+/** Their READY counts, or will again in a moment. @param {RowView} view @param {number} seat */
+export const isDoneWithRow = ({ ready, standing }, seat) => ready.concat(standing).includes(seat);
+
+/** Where the evening stands: "Game 3 of 6". @param {api.TableView} view */
+export function cupStage({ cup }) {
+  if (!cup || cup.over) return null;
+  return cup.game === cup.games
+    ? t("cup.final")
+    : t("cup.game", { game: cup.game, games: cup.games });
+}
+
 // Words that depend on the rules
 
 /** Each tradition has its own name for STOP. @param {api.TableView} view @param {string} call */
@@ -87,7 +98,7 @@ export const callName = (view, call) =>
   t(call === "stop" ? `call.stop.${view.settings.rules}` : `call.${call}`);
 
 /**
- * The message that teaches a step of the tutorial.
+ * The message that explains a part of the game.
  * @param {api.TableView} view @param {string} step
  */
 export function lessonKey({ settings: { rules, signals } }, step) {
@@ -113,6 +124,8 @@ export function motionText(view, { kind, seat, team, name, returning }) {
 export function wording(view, key, value) {
   if (key === "way" && !value) return { label: t("page.rules"), why: "" };
   if (key === "way") return { label: t(`way.${value}`), why: t(`way.${value}.why`) };
+  if (key === "cup" && !value) return { label: t("choice.false"), why: t("why.cup.0") };
+  if (key === "cup") return { label: t("cup.minutes", { minutes: `${value}` }), why: t("why.cup") };
   if (key === "language") return { label: LANGUAGES[`${value}`], why: t("why.language") };
   if (key === "players")
     return { label: `${value}`, why: t("why.players", { teams: Number(value) / 2 }) };

@@ -13,6 +13,7 @@ import { onNewRoomCode } from "../lib/hub.js";
 import { CLOSE_CODES, Socket } from "../lib/socket.js";
 import { guestName, guestWith, isMissing, placeWith } from "../lib/view.js";
 import { guessLanguage, loadMessages, rich, setLanguage, t } from "../lib/words.js";
+import { Sound } from "../sound/sound.js";
 import { askForRoomCode, qrCode } from "../table/invitation.js";
 import { isAsking, LONGEST_TYPED_NAME, tappable } from "../table/menu.js";
 import { News } from "../table/news.js";
@@ -30,6 +31,9 @@ let picked = null;
 const MOST_REGULARS_OFFERED = 12;
 const MOST_ABOVE_THE_FORM = 4;
 
+/** Made when it is asked for, since that tap is what lets a page make a sound. @type {Sound | null} */
+let speaker = null;
+
 const identity = new Identity();
 const news = new News(draw);
 // Whatever broke the connection may have left the feed dead without closing it.
@@ -46,11 +50,13 @@ const feed = new Socket("/feed", {
       connection.endCues();
     }
     news.follow(view, before);
+    speaker?.follow(view, before, false);
     draw();
     sitDown();
   },
   closed(code) {
     feedIsLocked = code === CLOSE_CODES.wrongCode;
+    speaker?.hush();
     draw();
   },
 });
@@ -165,6 +171,12 @@ function choose(item, text) {
   draw();
 }
 
+function toggleSpeaker() {
+  speaker = speaker ?? new Sound(draw, { silent: true });
+  speaker.toggle();
+  if (view) speaker.follow(view, null, false);
+}
+
 /** @param {boolean} open */
 const turnsMenu = (open) => () => {
   inMenu = open;
@@ -193,6 +205,16 @@ function menu(view) {
       ),
       h("p", t("phone.earphone.why")),
     ),
+    h(
+      "section",
+      h(
+        "button.button",
+        { "aria-pressed": String(Boolean(speaker?.audible)), onclick: toggleSpeaker },
+        icon("sound"),
+        t("phone.speaker"),
+      ),
+      h("p", t("phone.speaker.why")),
+    ),
     h("section", qrCode(), h("p", t("phone.invite"))),
   );
 }
@@ -220,6 +242,16 @@ function playing(view) {
       h(
         ".now",
         h(".happening", { role: "status" }, happening(view, news)),
+        view.scene === "lobby" &&
+          h(
+            "button.more.speaker",
+            {
+              "aria-label": t("phone.speaker"),
+              "aria-pressed": String(Boolean(speaker?.audible)),
+              onclick: toggleSpeaker,
+            },
+            icon(speaker?.audible ? "sound" : "muted"),
+          ),
         h("button.more", { "aria-label": t("phone.menu"), onclick: turnsMenu(true) }, icon("menu")),
       ),
       h("p.coach", { role: "status" }, state === "joined" ? rich(message, values) : trouble()),

@@ -12,9 +12,11 @@ import { h } from "../lib/dom.js";
 import {
   asPlayed,
   callName,
+  cupStage,
   guestName,
   hasRow,
   isAwaited,
+  isDoneWithRow,
   isMissing,
   membersOf,
   motionText,
@@ -27,8 +29,9 @@ import {
 } from "../lib/view.js";
 import { list, rich, t } from "../lib/words.js";
 import { offerText, waitingFor } from "../table/evening.js";
-import { bigCount, fittedName, reaction, timeBar } from "../table/parts.js";
-import { endingText } from "../table/scenes/game-over.js";
+import { honours, saveButton } from "../table/keepsake.js";
+import { bigCount, fittedName, reaction, timeBar, took } from "../table/parts.js";
+import { endingText, nextTeams } from "../table/scenes/game-over.js";
 import { announcement, awaited } from "../table/scenes/hand.js";
 import { findings, headline } from "../table/scenes/reveal.js";
 
@@ -63,14 +66,22 @@ function letters(view, team) {
 /** @param {api.TableView} view @param {News} news @param {api.Place} place @param {boolean} isOwn */
 function player(view, news, place, isOwn) {
   const { seat } = place;
-  const remark = reaction(view, news.latestFrom(seat)).says || outcome(view, seat);
+  const remark = reaction(news.latestFrom(seat)).says || outcome(view, seat);
   const tell = news.latest("tell", (item) => item.seat === seat);
   return h(
     "span.one",
-    { "data-seat": seat, class: [isOwn && "own", tell && "tells", isMissing(place) && "missing"] },
+    {
+      "data-seat": seat,
+      class: [
+        isOwn && "own",
+        tell && "tells",
+        isMissing(place) && "missing",
+        !remark && place.took.length > 0 && "has-taken",
+      ],
+    },
     fittedName(place.player ? nameOf(view, seat) : t("seat.free")),
     h("b", isMissing(place) || isAwaited(place) ? icon("warning") : doing(view, seat)),
-    remark && h("em", { class: view.scene === "reveal" && "optional" }, remark),
+    remark ? h("em", { class: view.scene === "reveal" && "optional" }, remark) : took(place),
   );
 }
 
@@ -79,7 +90,7 @@ function doing(view, seat) {
   const slot = hasRow(view) ? view.row.findIndex((laid) => laid.touched_by.includes(seat)) : -1;
   if (slot >= 0) return `R${slot + 1}`;
   if (view.scene === "duel") return null;
-  return (view.scene === "tutorial" ? view.done : view.ready).includes(seat) && icon("tick");
+  return (hasRow(view) ? isDoneWithRow(view, seat) : view.ready.includes(seat)) && icon("tick");
 }
 
 /** @param {api.TableView} view @param {number} seat */
@@ -109,8 +120,6 @@ export function happening(view, news) {
       return inTheLobby(view, news);
     case "duel":
       return h("h2.flash", lettering(t(`duel.${view.phase}`)));
-    case "tutorial":
-      return [lesson(view), bar];
     case "hand":
       return [inPlay(view, news), bar];
     case "reveal":
@@ -125,11 +134,12 @@ export function happening(view, news) {
       ];
     case "podium":
       return [
-        h("h2", t("podium.title")),
+        h("h2", honours(view).title),
         view.standings
           .filter(({ games }) => games > 0)
           .slice(0, 4)
           .map(standing),
+        saveButton(view),
       ];
   }
 }
@@ -153,18 +163,7 @@ function inTheLobby(view, news) {
   if (change) return told(ruleChange(view, change));
   if (view.waiting) return told(waitingFor(view));
   const { label, why } = wording(view, "way", view.way);
-  return told(label, view.offer ? offerText(view.offer, view) : why);
-}
-
-/** @param {api.ViewIn<"tutorial">} view */
-function lesson(view) {
-  const shown = view.demonstration;
-  if (!shown) return told(t(`lesson.${view.step}.title`));
-  if (shown.hand.length) return told(ranks(shown.hand), t(`demo.${view.step}.why`));
-  return told(
-    `${t("demo.hand")}: ${ranks(shown.taken)}`,
-    `${t("demo.swept")}: ${ranks(shown.swept)}`,
-  );
+  return told(label, view.offer ? offerText(view.offer, view) : cupStage(view) || why);
 }
 
 /** @param {RowView} view @param {News} news */
@@ -177,16 +176,19 @@ function inPlay(view, news) {
     return told(t("hand.last_call"), awaited(view) || t("hand.no_cards"));
   const stock = `${t("hand.number", { hand: view.hand })} · ${view.stock} ${t("hand.stock")}`;
   const stakes = t("stakes", { end: t(view.letters_win ? "stakes.win" : "stakes.lose") });
-  return [told(announcement(view, { news })), h("p.optional", `${stock} · ${stakes}`)];
+  return [
+    told(announcement(view, { news })),
+    h("p.optional", `${stock} · ${cupStage(view) || stakes}`),
+  ];
 }
 
 /** Unless it is the same people again. @param {api.ViewIn<"game_over">} view */
 function nextGame(view) {
-  if (view.settings.rotation === "stay" && !view.line.length) return null;
+  if (view.settings.rotation === "stay" && !view.line.length && !view.cup) return null;
   /** @param {string} team */
   const names = (team) => view.next.filter((next) => next.team === team).map(nextName);
-  const sides = teamsOf(view).map((team) => list(names(team)));
-  return h("span.optional", `${t("over.next")}: ${sides.join(" · ")}`);
+  const sides = nextTeams(view).map((team) => list(names(team)));
+  return h("span.optional", `${cupStage(view) || t("over.next")}: ${sides.join(" · ")}`);
 }
 
 /** @param {api.TableView} view */

@@ -21,15 +21,21 @@ export class Sound {
   #context = new AudioContext();
   #synth = new Synth(this.#context);
   #music = new Music(this.#synth);
-  #muted = thisBrowser.get("muted") === "true";
+  #muted;
+  #remembers;
   #wantsMusic = false;
   #changed;
 
-  /** @param {() => void} changed */
-  constructor(changed) {
+  /**
+   * A phone is `silent` until it is asked, each time: a room needs only one loudspeaker.
+   * @param {() => void} changed
+   */
+  constructor(changed, { silent = false } = {}) {
+    this.#muted = silent || thisBrowser.get("muted") === "true";
+    this.#remembers = !silent;
     this.#changed = changed;
     this.#context.onstatechange = this.#settle;
-    // Browsers keep a page silent until someone touches it.
+    // Browsers keep a page silent until someone touches it, or presses a key on a remote control.
     for (const type of ["click", "keyup"]) {
       addEventListener(type, () => this.blocked && this.#context.resume());
     }
@@ -45,7 +51,7 @@ export class Sound {
 
   toggle() {
     this.#muted = this.audible;
-    thisBrowser.set("muted", String(this.#muted));
+    if (this.#remembers) thisBrowser.set("muted", String(this.#muted));
     this.#context[this.#muted ? "suspend" : "resume"]();
     this.#settle();
   }
@@ -136,7 +142,6 @@ export const CUES = {
   show: (synth) => run(synth, [72, 76, 79], 0.05, { level: 0.12 }),
   tell: (synth) => synth.tone(91, { type: "sine", level: 0.1 }),
   gesture: (synth) => synth.tone(76, { to: 83, type: "sine", level: 0.12 }),
-  practice_call: (synth) => run(synth, [62, 69, 74], 0, { ...brass, length: 0.3 }),
   tick: (synth, { at }) => synth.tone(81, { at, type: "square", length: 0.08, level: 0.08 }),
   go: (synth) => run(synth, [81, 88], 0, { type: "square", length: 0.4, level: 0.15 }),
   pause: (synth) => run(synth, [74, 69, 62], 0.12, { length: 0.3 }),

@@ -19,11 +19,11 @@ import { joinCode } from "./invitation.js";
 import { allNotices, notice } from "./news.js";
 import { curtain, pauseFooter } from "./pause.js";
 import { duel } from "./scenes/duel.js";
-import { gameOver, podium } from "./scenes/game-over.js";
+import { gameOver } from "./scenes/game-over.js";
 import { hand } from "./scenes/hand.js";
 import { lobby } from "./scenes/lobby.js";
+import { podium } from "./scenes/podium.js";
 import { reveal } from "./scenes/reveal.js";
-import { tutorial } from "./scenes/tutorial.js";
 
 /**
  * What the page has besides the view.
@@ -53,8 +53,6 @@ function scene(view, app) {
       return lobby(view, app);
     case "duel":
       return duel(view, app);
-    case "tutorial":
-      return tutorial(view, app);
     case "hand":
       return hand(view, app);
     case "reveal":

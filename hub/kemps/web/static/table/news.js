@@ -22,7 +22,6 @@ const SHOWN_FOR_MS = {
   gesture: 1200,
   lapse: 900,
   notice: 20_000,
-  practice_call: 1500,
   race: 2500,
   refused: 6000,
   rule: 5000,

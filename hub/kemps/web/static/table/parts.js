@@ -6,39 +6,46 @@
 /** @import { App } from "./frame.js" */
 /** @import { Item } from "./news.js" */
 import { avatar, badge } from "../art/avatar.js";
+import { rankText } from "../art/cards.js";
 import { battery, icon } from "../art/icons.js";
 import { lettering } from "../art/lettering.js";
 import { h, range } from "../lib/dom.js";
-import { callName, guestName, guestWith, isMissing, nameOf, returners } from "../lib/view.js";
+import { guestName, guestWith, isMissing, nameOf, returners } from "../lib/view.js";
 import { rich, t } from "../lib/words.js";
 
 const MOST_SPARES_OFFERED = 4;
+const MOST_TAKEN_SHOWN = 4;
 
 /** Long names are set smaller: see lib/fit.js. @param {string} text */
 export const fittedName = (text) => h("bdi.name.fit", text);
 
-export const tick = (label = t("ready")) =>
-  h("span.ticked", { role: "img", "aria-label": label }, icon("tick"));
+export const tick = () => h("span.ticked", { role: "img", "aria-label": t("ready") }, icon("tick"));
+
+/** The latest cards that a seat has taken from this row. @param {api.Place} place */
+export const took = (place) =>
+  place.took.length > 0 &&
+  h(
+    "span.takes",
+    { role: "group", "aria-label": t("seat.took") },
+    place.took
+      .slice(-MOST_TAKEN_SHOWN)
+      .map((card) => h("b", { key: card, "data-suit": card[1] }, rankText(card[0]))),
+  );
 
 /**
  * What a scene adds to a seat.
- * @typedef {{ ticked?: boolean, tickLabel?: string, details?: Child, action?: Child }} Marks
+ * @typedef {{ ticked?: boolean, details?: Child, action?: Child }} Marks
  */
 
 /**
  * A player at the table: face, name, and whatever they have just been seen to do.
  * @param {api.TableView} view @param {App} app @param {api.Place} place @param {Marks} marks
  */
-export function seatPicture(
-  view,
-  { news, handsetId },
-  place,
-  { ticked, tickLabel, details, action },
-) {
+export function seatPicture(view, { news, handsetId }, place, { ticked, details, action }) {
   const { player } = place;
   const latest = news.latestFrom(place.seat);
   const tell = news.latest("tell", ({ seat }) => seat === place.seat);
-  const { mood, says } = reaction(view, latest);
+  const { mood, says } = reaction(latest);
   const mine = player && player.id === handsetId;
   return h(
     "li.seat",
@@ -56,7 +63,7 @@ export function seatPicture(
       player &&
         player.battery_low &&
         h("span.flat", { role: "img", "aria-label": t("seat.battery_low") }, battery(10), "!"),
-      ticked && tick(tickLabel),
+      ticked && tick(),
     ),
     h(
       ".plate",
@@ -71,20 +78,19 @@ export function seatPicture(
               view.guest_dealer === null &&
               h("span.mark.dealer", t("seat.dealer")),
             details,
+            took(place),
           ),
     ),
     action,
   );
 }
 
-/** @param {api.TableView} view @param {Item} [item] @returns {{ mood?: Mood, says?: string }} */
-export function reaction(view, item) {
+/** @param {Item} [item] @returns {{ mood?: Mood, says?: string }} */
+export function reaction(item) {
   if (!item) return {};
   switch (item.type) {
     case "gesture":
       return { mood: item.gesture, says: t(`gesture.${item.gesture}`) };
-    case "practice_call":
-      return { mood: "shout", says: `${callName(view, item.call)}!` };
     case "early":
     case "lapse":
     case "slap":

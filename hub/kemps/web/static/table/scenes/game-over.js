@@ -1,4 +1,4 @@
-// The end of a game: the winners, and who plays next. And the end of the evening: the podium.
+// The end of a game: the winners, and who plays next.
 
 /** @import { Mood } from "../../art/avatar.js" */
 /** @import { App, Scene } from "../frame.js" */
@@ -7,14 +7,14 @@ import { lettering, scoreTiles } from "../../art/lettering.js";
 import { h, range } from "../../lib/dom.js";
 import {
   asPlayed,
+  cupStage,
   guestName,
-  marginText,
   membersOf,
   nameOf,
   nextName,
   teamsOf,
 } from "../../lib/view.js";
-import { list, number, rich, t } from "../../lib/words.js";
+import { list, rich, t } from "../../lib/words.js";
 import { line, offerText, standings, waitingFor } from "../evening.js";
 import { fittedName, hostButton, tick } from "../parts.js";
 
@@ -39,7 +39,7 @@ export function gameOver(now, app) {
       h(
         ".moment.over",
         h(".rays"),
-        h(".confetti", range(CONFETTI).map(scrap)),
+        confetti(),
         h("h2.shout", lettering(teamsDid("over.wins", view.winners))),
         h(
           "ul.winners",
@@ -55,7 +55,7 @@ export function gameOver(now, app) {
       h("p.prompt", waitingFor(now) || (view.listening && rich("over.again"))),
       company && hostButton(app, { do: "finish" }, "action.finish"),
       hostButton(app, { do: "lobby" }, "host.lobby"),
-      hostButton(app, { do: "proceed" }, "host.rematch", "primary"),
+      hostButton(app, { do: "proceed" }, view.cup ? "host.next" : "host.rematch", "primary"),
     ],
   };
 }
@@ -105,6 +105,9 @@ const ranking = (view) =>
       ),
   );
 
+/** A final may have fewer. @param {OverView} view */
+export const nextTeams = (view) => teamsOf(view).slice(0, view.next.length / 2);
+
 /** @param {OverView} view @param {App} app */
 function nextGame(view, app) {
   /** @param {api.NextPlayer} next */
@@ -132,10 +135,11 @@ function nextGame(view, app) {
   };
   return h(
     "section.next-game",
+    view.cup && h("h2.stage", cupStage(view)),
     h("h3", t(view.next.some(moves) ? "over.next.chairs" : "over.next")),
     h(
       "ul.teams",
-      teamsOf(view).map((team) =>
+      nextTeams(view).map((team) =>
         h("li", badge(team), view.next.filter((next) => next.team === team).map(name)),
       ),
     ),
@@ -156,6 +160,7 @@ function sofar(view) {
     view.handovers.length +
     view.ranking.length +
     (view.offer ? 2 : 0) +
+    (view.cup ? 2 : 0) +
     (view.line.length > 0 ? 2 : 0);
   const shown = view.standings.slice(
     0,
@@ -164,6 +169,8 @@ function sofar(view) {
   if (shown.length < 2) return null;
   return h("section", h("h3", t("standings")), standings(shown));
 }
+
+export const confetti = () => h(".confetti", range(CONFETTI).map(scrap));
 
 /**
  * Scattered by multiples of irrational numbers, so that a redraw moves nothing.
@@ -174,69 +181,3 @@ const scrap = (n) =>
     class: `team-${"ABCD"[n % 4]}`,
     style: { "--x": (n * 0.618) % 1, "--y": (n * Math.SQRT2) % 1, "--turn": (n * Math.PI) % 1 },
   });
-
-// The podium
-
-/** @param {api.ViewIn<"podium">} view @param {App} app @returns {Scene} */
-export function podium(view, app) {
-  const winners = view.standings.filter(({ wins }) => wins > 0);
-  const places = [...new Set(winners.map(({ place }) => place))].slice(0, 3);
-  return {
-    top: h("p.pitch", t("podium.games", { count: view.games })),
-    main: h(
-      ".ending.with-company",
-      h(
-        ".moment.over",
-        h(".rays"),
-        h(".confetti", range(CONFETTI).map(scrap)),
-        h("h2.shout", lettering(t("podium.title"))),
-        h(
-          "ol.podium",
-          places.map((place) =>
-            step(
-              place,
-              winners.filter((one) => one.place === place),
-            ),
-          ),
-        ),
-      ),
-      h(
-        ".between",
-        h("ul.prizes", { class: view.standings.length > 16 && "brief" }, view.awards.map(prize)),
-        h("section", h("h3", t("standings")), standings(view.standings)),
-      ),
-    ),
-    footer: [
-      h("p.prompt", view.listening && rich("podium.again")),
-      hostButton(app, { do: "lobby" }, "host.play_on"),
-      hostButton(app, { do: "proceed" }, "host.new_evening", "primary"),
-    ],
-  };
-}
-
-/** @param {number} place @param {api.Standing[]} people who share it */
-const step = (place, people) =>
-  h(
-    "li",
-    { key: place },
-    people.slice(0, 4).map(({ name }) => fittedName(guestName(name))),
-    people.length > 4 && h("span", `+${people.length - 4}`),
-    h(
-      ".block",
-      lettering(`${place}`),
-      h("span", t("standings.score", { wins: people[0].wins, games: people[0].games })),
-    ),
-  );
-
-/** @param {api.Award} award */
-function prize({ kind, names, ms }) {
-  const [name, other] = names.map(guestName);
-  const margin = ms === null ? t("photo_finish") : marginText({ margin_ms: ms });
-  const values = { name, other, margin, seconds: number((ms || 0) / 1000, 1) };
-  return h(
-    "li",
-    { key: kind },
-    h("h3", t(`award.${kind}`)),
-    h("p", t(`award.${kind}.for`, values)),
-  );
-}

@@ -1,10 +1,8 @@
-// The table in play, for a hand and for the tutorial: seats round the felt, and the row over its
-// four buttons.
+// The table in play: seats round the felt, and the row over its four buttons.
 
 /** @import { Child } from "../../lib/dom.js" */
 /** @import { RowView } from "../../lib/view.js" */
 /** @import { App, Scene } from "../frame.js" */
-/** @import { Marks } from "../parts.js" */
 import { avatar, badge } from "../../art/avatar.js";
 import { card, cardBack, smallCard } from "../../art/cards.js";
 import { icon } from "../../art/icons.js";
@@ -12,8 +10,10 @@ import { lettering } from "../../art/lettering.js";
 import { h, range } from "../../lib/dom.js";
 import {
   callName,
+  cupStage,
   dealerName,
   isAwaited,
+  isDoneWithRow,
   isOverCard,
   marginText,
   membersOf,
@@ -31,25 +31,20 @@ import { bar, bigCount, fittedName, legend, seatPicture, timeBar } from "../part
 export function hand(view, app) {
   return {
     main: [
-      table(view, app, announcement(view, app), ({ seat }) => ({
-        ticked: view.ready.includes(seat),
-      })),
+      table(view, app),
       view.halted_by !== null && nameTheTeam(view, placeOf(view, view.halted_by)),
     ],
     footer: legend("swap", "ready", "signal", "kemps", "stop"),
   };
 }
 
-/**
- * @param {RowView} view @param {App} app @param {Child} words
- * @param {(place: api.Place) => Marks} marks
- */
-export function table(view, app, words, marks) {
+/** @param {RowView} view @param {App} app */
+function table(view, app) {
   return h(
     ".table",
     h(
       ".felt",
-      h("p.announcement.fit", { role: "status" }, words),
+      h("p.announcement.fit", { role: "status" }, announcement(view, app)),
       view.phase === "last_call" && h("h2.last-call", lettering(t("hand.last_call"))),
       h(
         "ol.row",
@@ -64,10 +59,16 @@ export function table(view, app, words, marks) {
       h("p", h("strong", view.stock), t("hand.stock")),
     ),
     line(view, 2),
-    h("p.discards", view.scene === "hand" && t("hand.number", { hand: view.hand })),
+    h(
+      "p.discards",
+      h("span", t("hand.number", { hand: view.hand })),
+      view.cup && h("strong", cupStage(view)),
+    ),
     h(
       "ul.seats",
-      view.seats.map((place) => seatPicture(view, app, place, marks(place))),
+      view.seats.map((place) =>
+        seatPicture(view, app, place, { ticked: isDoneWithRow(view, place.seat) }),
+      ),
     ),
   );
 }
@@ -75,6 +76,7 @@ export function table(view, app, words, marks) {
 /** @param {RowView} view @param {App} app @param {number} slot */
 function rowSlot(view, { handsetId }, slot) {
   const laid = view.row[slot];
+  const meantFor = laid && (laid.passed_to || (laid.touched_by.length === 0 && laid.kept_for));
   const touchers = laid ? laid.touched_by.map((seat) => placeOf(view, seat)) : [];
   /** @param {api.Place} place @param {Child} label */
   const tag = (place, label) =>
@@ -96,9 +98,7 @@ function rowSlot(view, { handsetId }, slot) {
       laid && card(laid.card),
       h(
         ".tags",
-        laid &&
-          laid.passed_to &&
-          tag(placeOf(view, laid.passed_to), [icon("down"), t("hand.passed")]),
+        meantFor && tag(placeOf(view, meantFor), [icon("down"), t("hand.passed")]),
         touchers.map((place) => tag(place, avatar(place))),
       ),
     ),

@@ -6,7 +6,7 @@ import { avatar } from "../../art/avatar.js";
 import { card } from "../../art/cards.js";
 import { battery, icon } from "../../art/icons.js";
 import { h } from "../../lib/dom.js";
-import { isMissing, nameOf, placeWith, ruleChange, wording } from "../../lib/view.js";
+import { cupStage, isMissing, nameOf, placeWith, ruleChange, wording } from "../../lib/view.js";
 import { rich, t } from "../../lib/words.js";
 import { line, offerText, standings, waitingFor } from "../evening.js";
 import { advice, joinCode } from "../invitation.js";
@@ -133,8 +133,9 @@ function menu(view, app) {
     h("ul.rules", { key: page, "data-page": page, "aria-label": t(`page.${page}`) }, rows);
   return h(
     ".menu",
+    { class: page === "ways" && view.offer && "offering" },
     h(".tabs", PAGES.map(tab)),
-    page === "ways" && listed(view.ways.map((name) => way(view, app, name))),
+    page === "ways" && listed([view.ways.map((name) => way(view, app, name)), cup(view, app)]),
     page === "rules" && listed(view.menu.map((row) => rule(view, app, row))),
     page === "guests" && listed(view.actions.map((name) => action(view, app, name))),
     page === "guests" && view.actions.includes("finish") && standings(view.standings.slice(0, 8)),
@@ -183,6 +184,20 @@ const way = (view, app, name) =>
     h("strong.what", t(`way.${name}`)),
     h("span.why", t(`way.${name}.why`)),
   );
+
+/** Each click gives it more time, and the last calls it off. @param {api.ViewIn<"lobby">} view @param {App} app */
+function cup(view, app) {
+  const now = view.cup ? view.cup.minutes : 0;
+  const minutes = view.cup_minutes.find((choice) => choice > now) || 0;
+  const { label, why } = wording(view, "cup", now);
+  return row(
+    app,
+    { key: "cup", class: "cup", "data-rule": "cup", "aria-current": now > 0 },
+    () => app.controls.send({ do: "cup", minutes }),
+    h("strong.what", `${t("rule.cup")}: ${label}`, cursors(view, "cup")),
+    h("span.why", view.cup ? `${cupStage(view)}. ${why}` : why),
+  );
+}
 
 /** @param {api.ViewIn<"lobby">} view @param {App} app @param {api.LobbyAction} name */
 function action(view, app, name) {

@@ -8,6 +8,7 @@ import { h } from "../../lib/dom.js";
 import {
   asPlayed,
   callName,
+  guestName,
   isOverCard,
   marginText,
   nameOf,
@@ -20,6 +21,8 @@ import {
 import { list, number, rich, t } from "../../lib/words.js";
 import { hostButton, timeBar } from "../parts.js";
 import { timeline } from "./timeline.js";
+
+const MOST_BETS_SHOWN = 4;
 
 /** @typedef {api.ViewIn<"reveal">} RevealView */
 
@@ -99,6 +102,7 @@ export function replay(view) {
     signalsWithoutSet(view).length > 0
       ? h("p.evidence.damning", evidence(view))
       : h("p.evidence", lesson(view)),
+    story.bets.length > 0 && h("p.bets.fit", betsText(view)),
     story.late_presses > 0 && h("p.aside", t("reveal.late_presses", { count: story.late_presses })),
   );
 }
@@ -149,18 +153,24 @@ export function findings(view) {
   return [...judged.map(holding), ...lateCall];
 }
 
-/** The one thing that a watcher could have read, or misread. @param {RevealView} view */
+/** Whether a seat's hand is one that the call was about. @param {RevealView} view @param {number} seat */
+function wasJudged(view, seat) {
+  const { caller, call, target } = view.story;
+  if (caller === null) return true;
+  if (call === "stop") return placeOf(view, seat).team === target;
+  return seat === partnerOf(view, caller) || (call === "double" && seat === caller);
+}
+
+/** The one thing that a watcher could have read, or misread, in those hands. @param {RevealView} view */
 export function lesson(view) {
-  const { giveaways, swaps, near_misses, has_set, call, right, target, ms } = view.story;
+  const { has_set, ms } = view.story;
+  /** @param {{ seat: number }} one */
+  const judged = ({ seat }) => wasJudged(view, seat);
   /** @param {number} seat @param {string} rank */
   const about = (seat, rank) => ({ name: nameOf(view, seat), ranks: t(`ranks.${rank}`) });
-  const known = giveaways.filter(({ seat }) => has_set[seat - 1]).pop();
-  const decoys = swaps.filter(({ decoy }) => decoy);
-  const bait =
-    call === "stop" &&
-    !right &&
-    decoys.filter(({ seat }) => placeOf(view, seat).team === target).pop();
-  const decoy = bait || (!known && decoys.pop());
+  const known = view.story.giveaways.filter((one) => judged(one) && has_set[one.seat - 1]).pop();
+  const decoy =
+    !view.story.right && !known && view.story.swaps.filter((one) => judged(one) && one.decoy).pop();
   if (decoy)
     return [
       icon("mask"),
@@ -173,12 +183,26 @@ export function lesson(view) {
       t("reveal.giveaway", { ...about(known.seat, known.rank), seen: known.seen, seconds }),
     ];
   }
-  const [miss] = near_misses;
+  const miss = view.story.near_misses.find(judged);
   if (!miss) return t("reveal.clean");
   return t(`reveal.near.${miss.where}`, {
     ...about(miss.seat, miss.rank),
     holder: miss.holder ? nameOf(view, miss.holder) : "",
   });
+}
+
+/** The best of the line's bets. @param {RevealView} view */
+function betsText({ story }) {
+  const best = [...story.bets].sort((a, b) => b.points - a.points).slice(0, MOST_BETS_SHOWN);
+  const bets = best.map(({ name, team, points }) =>
+    h(
+      "span",
+      h("bdi", guestName(name)),
+      badge(team),
+      h("b", points > 0 ? `+${points}` : `−${-points}`),
+    ),
+  );
+  return rich("reveal.bets", { bets });
 }
 
 /** @param {RevealView} view @param {api.ToldRace} race */
