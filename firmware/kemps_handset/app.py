@@ -24,6 +24,7 @@ from kemps_handset.logic.handset import Handset
 from kemps_handset.logic.session import Credentials
 from kemps_handset.parts import Parts
 from kemps_handset.settings import HandsetSettings
+from kemps_handset.sleep import sleep_until_pressed
 
 _BATTERY_EVERY_US = 2_000_000
 _CRASH_SHOWN_MS = 2000
@@ -47,6 +48,7 @@ def run() -> None:
     try:
         _self_test_if_asked(parts, settings)
         _play(parts, watchdog, settings, credentials)
+        sleep_until_pressed(parts, watchdog.feed)
     except Exception as error:
         _crash(parts, error)
     finally:
@@ -73,6 +75,7 @@ def _self_test_if_asked(parts: Parts, settings: HandsetSettings) -> None:
 def _play(
     parts: Parts, watchdog: "Watchdog", settings: HandsetSettings, credentials: Credentials
 ) -> None:
+    """Returns once the handset has been abandoned, with its links closed and its display off."""
     parts.display.show(b"KMPS")
     handset = Handset(credentials, os.urandom, parts.buttons.held(), OWN_PAGES)
     usb = UsbLink(handset, settings.board)
@@ -110,6 +113,8 @@ def _play(
             parts.motor.run(handset.haptics.motor)
             drawing = parts.display.update(handset.face, idle_us - since(now, ticks()))
             parts.leds.show(handset.face.leds, handset.face.pressed)
+            if handset.abandoned and not drawing and not usb.plugged_in:
+                return
             usb.wait(0 if drawing else 1)
     finally:
         for link in links:

@@ -5,10 +5,13 @@ from neopixel import NeoPixel
 
 from kemps_handset.drivers.buttons import Buttons
 from kemps_handset.drivers.display import Display
-from kemps_handset.settings import HandsetSettings
+from kemps_handset.settings import KICK_MS, KICK_PERCENT, HandsetSettings
 
 _PWM_HZ = 20_000  # above hearing
 _LONGEST_RUN_MS = 600
+
+# A 0's high and low, then a 1's. MicroPython's own 400 and 450 are outside the WS2812B-V6's limits.
+_LED_TIMING_NS = (300, 950, 750, 650)
 
 # Red, green and blue for each of kemps_core.protocol.face.COLOURS.
 _PALETTE = (
@@ -37,30 +40,38 @@ class Parts:
 
 
 class Motor:
-    """The vibration motor. A hard timer ends each run, even if the main loop never comes back."""
+    """The vibration motor. Hard timers end its kick and its run, even if the main loop hangs."""
 
     def __init__(self, settings: HandsetSettings) -> None:
         self._gpio = settings.pins["motor"]
         self._duty = settings.motor_strength * 65535 // 100
         self._pwm = PWM(Pin(self._gpio, Pin.OUT, value=0), freq=_PWM_HZ, duty_u16=0)
-        self._cutoff = Timer(-1)
+        self._kick_duty = KICK_PERCENT * 65535 // 100 if self._duty else 0
+        self._kick, self._cutoff = Timer(-1), Timer(-1)
         self._running = False
 
     def run(self, on: bool) -> None:
         if on == self._running:
             return
         self._running = on
+        self._kick.deinit()  # first, or it could start a motor that has just been stopped
+        self._pwm.duty_u16(0)
         if on:
             self._cutoff.init(
                 mode=Timer.ONE_SHOT, period=_LONGEST_RUN_MS, callback=self._cut, hard=True
             )
-        self._pwm.duty_u16(self._duty if on else 0)
+            self._pwm.duty_u16(self._kick_duty)
+            self._kick.init(mode=Timer.ONE_SHOT, period=KICK_MS, callback=self._ease, hard=True)
 
     def release(self) -> None:
         """A halted PWM can freeze high, so take the pin back and drive it low."""
         Pin(self._gpio, Pin.OUT, value=0)
         self._pwm.deinit()
+        self._kick.deinit()
         self._cutoff.deinit()
+
+    def _ease(self, _timer: Timer) -> None:
+        self._pwm.duty_u16(self._duty)
 
     def _cut(self, _timer: Timer) -> None:
         self._pwm.duty_u16(0)
@@ -72,7 +83,8 @@ class Leds:
     def __init__(self, settings: HandsetSettings) -> None:
         self._order = settings.led_order
         self._percent = settings.led_brightness
-        self._strip = NeoPixel(Pin(settings.pins["leds"], Pin.OUT), 4, bpp=len(self._order))
+        pin = Pin(settings.pins["leds"], Pin.OUT)
+        self._strip = NeoPixel(pin, 4, bpp=len(self._order), timing=_LED_TIMING_NS)
         self._shown = b""
         self._pressed = 0
 

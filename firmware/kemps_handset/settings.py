@@ -18,6 +18,7 @@ KEY_FILE = "handset.key"
 LANGUAGE_FILE = "handset.language"
 FORMAT_VERSION = 1
 MAX_FILE_SIZE = 2048
+KICK_MS, KICK_PERCENT = 40, 100  # the motor starts on this, and goes on at `motor_strength`
 DISPLAY_ADDRESSES = range(0x70, 0x78)
 _MAX_BRACKETS = 32
 _OLED = "; an OLED needs no setting"

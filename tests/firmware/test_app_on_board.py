@@ -126,7 +126,6 @@ def test_the_motor_is_never_left_on(connect, fault):
     board, hub = connect()
     hub.buzz(board, LONG)
     until(lambda: board.motor_log)
-    assert board.motor_log[0][1] == pytest.approx(0.8)
     if fault:
         board.fail("loop", fault)
     until(lambda: board.motor == 0)
@@ -140,7 +139,29 @@ def test_the_motor_is_never_left_on(connect, fault):
         until(lambda: board.boots == 2 or board.skip(1))
         hub.joined(board, instead_of=link)
         hub.hears(board)
-    assert len(board.motor_log) == 2
+    assert board.buzzes == 1
+
+
+@pytest.mark.parametrize(("strength", "levels"), [(80, [1, 0.8, 0]), (0, [])])
+def test_the_motor_starts_with_a_kick_and_goes_on_at_its_strength(tmp_path, strength, levels):
+    with SteppedBoard(tmp_path, settings={"motor_strength": strength}) as board:
+        hub = HandPlayedHub(board)
+        hub.show("88K3", buzz=0x10 | LONG)
+        hub.wait(0.03)
+        assert board.motor == bool(strength)
+        hub.wait(0.03)
+        assert board.motor == pytest.approx(strength / 100)
+        hub.wait(0.5)
+        assert [level for _, level in board.motor_log] == pytest.approx(levels)
+
+
+def test_micropythons_own_led_timing_would_be_caught(tmp_path):
+    board = SteppedBoard(tmp_path)
+    parts = board.flash / "kemps_handset" / "parts.py"
+    parts.write_text(parts.read_text().replace(", timing=_LED_TIMING_NS", ""))
+    with board:
+        board.shows("SCAN")
+        assert "not rated for a timing of (400, 850, 800, 450)" in board.misuses.pop()
 
 
 def test_it_reboots_even_with_no_memory_left_to_report_a_crash(rig):

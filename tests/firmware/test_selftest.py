@@ -57,7 +57,7 @@ def test_a_sound_handset_passes_and_goes_on_to_play(tmp_path, display):
         answer(board)
         board.shows("PASS")
         assert all(green and not red for red, green, _ in board.leds)
-        assert [level > 0 for _, level in board.motor_log] == [True, False] * 2
+        assert board.buzzes == 2
         board.press("h1")
         board.shows("SCAN")
 

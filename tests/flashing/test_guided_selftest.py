@@ -39,7 +39,7 @@ def hurrying(pico):
 def selftest(kemps, usb, monkeypatch):
     """Runs it with someone who does as asked. `wires` are the contacts that each button closes."""
 
-    def run(pico, wires=(), typed=None, dark_led=None, interrupt_at=None):
+    def run(pico, wires=(), typed=None, dark_led=None, interrupt_at=None, parts=()):
         wires = {name: [name] for name in NAMES} | dict(wires)
 
         @contextmanager
@@ -66,14 +66,14 @@ def selftest(kemps, usb, monkeypatch):
                     dark_led and ("all four" in question or f"R{dark_led}" in question)
                 )
             if "buzz" in question:
-                return [level > 0 for _, level in pico.motor_log] == [True, False] * 2
+                return [level for _, level in pico.motor_log].count(0) == 2
             return typed
 
         monkeypatch.setattr(Report, "waiting", waiting)
         monkeypatch.setattr("typer.confirm", look)
         with pico:
             usb.picos.append(pico)
-            result = kemps("selftest")
+            result = kemps("selftest", *parts)
             until(lambda: pico.watchdog)  # it is a handset again
             assert not pico.motor
         return result
@@ -105,6 +105,19 @@ def test_a_sound_handset_passes(selftest, tmp_path, display, address, found, lig
     assert 100 < int(load[1]) < 2000
     assert 0 < int(load[2]) < 256
     assert "quick hash" not in result.out
+
+
+def test_a_board_with_only_its_leds_and_pico_passes_those_checks(selftest, tmp_path):
+    result = selftest(handset(tmp_path, display=None, battery_mv=0), parts=["Radio,", "LEDs"])
+    assert result.status == 0, result.out + result.err
+    assert re.findall("\N{CHECK MARK} (\\w+)", result.out) == ["LEDs", "Radio"]
+    assert "Go on building" in result.out
+
+
+def test_a_check_that_does_not_exist_is_refused_before_any_port_is_opened(kemps):
+    result = kemps("selftest", "screen")
+    assert result.status == 2
+    assert "Choose from: display, buttons" in result.err
 
 
 def test_each_planted_button_fault_is_named_with_its_pin(selftest, tmp_path):
@@ -153,9 +166,9 @@ def test_a_handset_with_nothing_wired(selftest, tmp_path):
     for advice in (
         "SDA to GP20 (pin 26), SCL to GP21 (pin 27)",
         "the ground that they share, back to GND (pin 38)",
-        "from GP1 (pin 2) through its resistor to the first LED's DIN",
-        "from GP16 (pin 21) through its resistor to the transistor",
-        "from GP26 (pin 31) to the middle of the divider",
+        "from GP1 (pin 2) through R5 to the first LED's DIN",
+        "from GP16 (pin 21) through R6 to Q1's base",
+        "through F1, POWER and R8 to GP26 (pin 31)",
     ):
         assert advice in result.out
 

@@ -126,7 +126,7 @@ def check_that_a_signal_moves_only_a_motor(party, sender, partner):
     before = all_else()
     party.seats[sender].press("signal", seconds=0.05)  # a fake
     party.seats[sender].press("signal", time.monotonic() + 0.15, seconds=0.4)
-    until(lambda: party.seats[partner].motor_log[1:] and not party.seats[partner].motor)
+    until(lambda: party.seats[partner].buzzes and not party.seats[partner].motor)
     assert all_else() == before
     assert [seat for seat, board in party.seats.items() if board.motor_log] == [partner]
 

@@ -47,7 +47,8 @@ class _Ble:
         if not on:
             self._transmit(b"D")
             self._advert = self._connection = None
-        self._active = on
+        self._active = world.bluetooth_active = on
+        world.radio_powered |= on
 
     def config(self, *, gap_name):
         self._require(self._active, errno.ENODEV)

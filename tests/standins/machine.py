@@ -208,6 +208,17 @@ def unique_id():
     return bytes.fromhex(world.config["unique_id"])
 
 
+def lightsleep(milliseconds):
+    """As on a port where no pin's interrupt ends it early."""
+    if world.radio_powered:
+        world.report("misuse", "the radio's chip is still powered in a sleep")
+    world.report("asleep")
+    end = world.now_us() + milliseconds * 1000
+    while (left := end - world.now_us()) > 0:
+        world.idle(left)
+    _bite_if_starved()
+
+
 def reset():
     _exit(_RESET_STATUS)
 

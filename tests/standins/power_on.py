@@ -30,7 +30,7 @@ class _Sys:
 
 
 # All are loaded now, so that their share of the heap can be told from the firmware's.
-for _name in ("bluetooth", "machine", "neopixel", "os", "select", "time"):
+for _name in ("bluetooth", "machine", "neopixel", "network", "os", "select", "time"):
     __import__(_name)
 world = sys.modules["world"]
 sys.modules["micropython"] = _Micropython()

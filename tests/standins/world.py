@@ -41,6 +41,7 @@ _faults = config["faults"]
 _powered_at = now_us()
 skipped_us = 0
 ctrl_c_masked = False
+bluetooth_active = radio_powered = False
 _read_at = 0
 _pinned_at = None
 _interrupted = False

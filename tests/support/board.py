@@ -98,7 +98,7 @@ class Board:
         self.console = b""  # the latest of what it wrote to USB
         self.misuses = []  # what would have gone wrong on the device; leaving `with` checks it
         self.boots = 0
-        self.watchdog = self.at_repl = self.advertising = False
+        self.watchdog = self.at_repl = self.advertising = self.asleep = False
         self.standins_heap = self._heap = self._skips = 0
 
         self._wiring = wiring
@@ -183,6 +183,11 @@ class Board:
         """(red, green, blue) of each, on a GRB strip."""
         wire = self.pixels
         return [(wire[n + 1], wire[n], wire[n + 2]) for n in range(0, len(wire), 3)]
+
+    @property
+    def buzzes(self):
+        """How many times the motor has run and stopped."""
+        return sum(not level for _, level in self.motor_log)
 
     def shows(self, text):
         """Waits for it."""
@@ -365,6 +370,9 @@ class Board:
             case "booted", [heap]:
                 self.standins_heap = int(heap)
                 self.boots += 1
+                self.asleep = False
+            case "asleep", _:
+                self.asleep = True
             case "watchdog", [state]:
                 self.watchdog = state == "on"
             case "advertising", [state]:

@@ -51,9 +51,13 @@ class SteppedBoard(Board):
     def ticks(self, seconds):
         return (self._config["first_tick"] + round(seconds * 1e6)) & MASK
 
+    def allow(self, seconds):
+        """Lets it run, without waiting for it: for when it is about to reboot."""
+        self._tell("run_until", self._now_us + max(1, round(seconds * 1e6)))
+
     def run(self, seconds):
         """It stops at the end of the wait or the write in which the time runs out."""
-        self._tell("run_until", self._now_us + max(1, round(seconds * 1e6)))
+        self.allow(seconds)
         try:
             self._now_us = self._pauses.get(timeout=PATIENCE)
         except queue.Empty:

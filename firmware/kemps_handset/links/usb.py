@@ -19,6 +19,7 @@ _START, _END = START[0], ord("\n")
 
 class UsbLink:
     def __init__(self, handset: Handset, board: Board) -> None:
+        self.plugged_in = False  # to a computer, as of the latest `send`
         self._frame_register = board.usb_frame_number
         self._handset = handset
         self._byte = bytearray(1)
@@ -71,8 +72,8 @@ class UsbLink:
         whole buffer. Frames that find the port full are dropped.
         """
         frames = self._handset.cable.outgoing
-        plugged_in = self._plugged_in()
-        while plugged_in and self._finish_line() and frames:
+        self.plugged_in = self._hears_a_computer()
+        while self.plugged_in and self._finish_line() and frames:
             self._unsent = to_line(frames.pop(0))
             self._handset.sent(ticks())
         frames.clear()
@@ -90,7 +91,7 @@ class UsbLink:
     def close(self) -> None:
         """The port stays open for the REPL."""
 
-    def _plugged_in(self) -> bool:
+    def _hears_a_computer(self) -> bool:
         """A port that was unplugged while open polls as writable, yet every write blocks."""
         number = machine.mem32[self._frame_register]
         self._patience = _PATIENCE if number != self._frame_number else max(0, self._patience - 1)

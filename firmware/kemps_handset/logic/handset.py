@@ -148,6 +148,11 @@ class Handset:
         """For a handset with a real display, which wears, and drains the battery."""
         self.face.rest(now, not (self._view and self._view.flags & IN_GAME))
 
+    @property
+    def abandoned(self) -> bool:
+        """It has had no hub and no press for so long that its display has gone off."""
+        return self.face.light == OFF and not self._view
+
     def _session(self) -> "Session | None":
         return self.cable if self.cable.proven else self.radio if self.radio.proven else None
 

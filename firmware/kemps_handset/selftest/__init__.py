@@ -10,6 +10,8 @@ from collections import namedtuple
 # mends a failure, as `kemps flash --set` takes it.
 Step = namedtuple("Step", ("kind", "part", "brief", "text", "fix"))
 
+CHECKS = ("display", "buttons", "leds", "motor", "battery", "radio")  # each can be run alone
+
 PROMPT = "prompt"  # the walk is about to do something, or to wait for a press
 QUESTION = "question"  # the walk expects True or False back
 PASSED = "passed"

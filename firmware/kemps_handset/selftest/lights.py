@@ -46,7 +46,8 @@ def check_display_wiring(bench: Bench) -> Step:
         f"silent - check {bench.brief_pin('sda')} and {bench.brief_pin('scl')}",
         f"It does not answer. Check its four pins: SDA to {bench.pin('sda')}, SCL to "
         f"{bench.pin('scl')}, VCC to {bench.supply} and GND to {bench.ground}. Go by its labels: "
-        "some OLEDs have VCC and GND the other way round, and SDA and SCL are easily swapped.",
+        "some OLEDs have VCC and GND the other way round, which JP1 and JP2 must match. On wires, "
+        "SDA and SCL are easily swapped.",
     )
 
 
@@ -175,7 +176,7 @@ def _broken_at(bench: Bench, number: int) -> Step:
         return failed(
             "LEDs",
             f"- check {bench.brief_pin('leds')} to DIN of LED 1",
-            f"Check the path from {bench.pin('leds')} through its resistor to the first LED's DIN "
+            f"Check the path from {bench.pin('leds')} through R5 to the first LED's DIN "
             "(a strip's arrows point away from it), that the LED is the right way round, and that "
             f"it reaches {bench.supply} and GND.",
         )

@@ -3,7 +3,17 @@
 from kemps_core.protocol.buttons import NAMES
 from kemps_core.protocol.messages import LOW_BATTERY_MV
 from kemps_handset.links.ble import start_radio
-from kemps_handset.selftest import DONE, Step, failed, lights, passed, prompt, question, skipped
+from kemps_handset.selftest import (
+    CHECKS,
+    DONE,
+    Step,
+    failed,
+    lights,
+    passed,
+    prompt,
+    question,
+    skipped,
+)
 from kemps_handset.selftest.bench import Bench
 from kemps_handset.selftest.load import measure_load
 
@@ -19,20 +29,28 @@ _PRESS_MS = 10_000
 _LABELS = {"ready": "RDY", "kemps": "KMPS", "signal": "SIG"}
 
 
-def walk(bench: Bench) -> "Steps":
+def walk(bench: Bench, checks: "tuple[str, ...]" = CHECKS) -> "Steps":
     """The buttons come before any question, since a handset on its own is answered by them."""
     wiring = lights.check_display_wiring(bench)
     bench.show("TEST")
-    yield wiring
-    yield from _check_buttons(bench)
-    yield from lights.check_picture(bench)
-    yield from lights.check_leds(bench)
-    yield from _check_motor(bench)
-    yield from _check_battery(bench)
-    bench.show("BLE")
-    yield prompt("Radio", "Starting the radio")
-    yield _check_radio()
-    yield measure_load(bench.settings.board)
+    if "display" in checks:
+        yield wiring
+    if "buttons" in checks:
+        yield from _check_buttons(bench)
+    if "display" in checks:
+        yield from lights.check_picture(bench)
+    if "leds" in checks:
+        yield from lights.check_leds(bench)
+    if "motor" in checks:
+        yield from _check_motor(bench)
+    if "battery" in checks:
+        yield from _check_battery(bench)
+    if "radio" in checks:
+        bench.show("BLE")
+        yield prompt("Radio", "Starting the radio")
+        yield _check_radio()
+    if checks == CHECKS:
+        yield measure_load(bench.settings.board)
     yield Step(DONE, "", "", "", "")
 
 
@@ -132,10 +150,9 @@ def _check_motor(bench: Bench) -> "Steps":
         yield failed(
             "Motor",
             f"- check {bench.brief_pin('motor')} and the transistor",
-            f"Check the path from {bench.pin('motor')} through its resistor to the transistor's "
-            "base, the motor's two thin leads, and that its diode's band is towards "
-            f"{bench.supply}. A motor that is weak or never stops has its transistor the wrong way "
-            "round.",
+            f"Check the joints from {bench.pin('motor')} through R6 to Q1's base, Q1's other two "
+            f"legs, the motor's thin leads, and that D2's band is towards {bench.supply}. If it is "
+            "weak, R6 and R7 may be swapped. If it never stops, Q1 is bridged or turned.",
         )
 
 
@@ -148,7 +165,7 @@ def _check_battery(bench: Bench) -> "Steps":
             "Battery",
             f"high - switch off - check resistor from {brief_pin} to GND",
             f"It reads {volts}, which three cells cannot give. Switch off, and check the "
-            f"divider's resistor from {pin} to GND.",
+            f"joints of R9, from {pin} to GND.",
         )
     elif millivolts >= LOW_BATTERY_MV:
         yield passed("Battery", volts)
@@ -156,8 +173,8 @@ def _check_battery(bench: Bench) -> "Steps":
         yield failed(
             "Battery",
             f"low - change cells or check divider on {brief_pin}",
-            f"It reads {volts}. Change the cells. If they are fresh, check that the divider's "
-            f"two resistors, which meet at {pin}, are equal.",
+            f"It reads {volts}. Change the cells. If they are fresh, check that R8 and "
+            f"R9, which meet at {pin}, are equal.",
         )
     else:
         bench.show("BAT?")
@@ -165,8 +182,8 @@ def _check_battery(bench: Bench) -> "Steps":
             yield failed(
                 "Battery",
                 f"unseen - check cells and {brief_pin}",
-                f"It reads nothing. Check the direction of each cell, the path from them through "
-                f"the fuse and the switch, and that from {pin} to the middle of the divider.",
+                f"It reads nothing. Check the direction of each cell, and the joints from the "
+                f"holder's leads through F1, POWER and R8 to {pin}.",
             )
         else:
             yield skipped("Battery", "running on USB")

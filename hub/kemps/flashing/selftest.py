@@ -1,13 +1,13 @@
 """`kemps selftest`: the handset runs its own walk, and the terminal asks its questions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 
 from kemps.flashing import choices, drives
 from kemps.flashing.repl import BoardError, Repl, identify, ports
 from kemps.flashing.report import Report
 from kemps.support.errors import UserError
-from kemps_handset.selftest import DONE, FAILED, PASSED, PROMPT, QUESTION, Step
+from kemps_handset.selftest import CHECKS, DONE, FAILED, PASSED, PROMPT, QUESTION, Step
 
 # A handset may have any release of the firmware, so these names must stay. The threshold does
 # the work of kemps_handset.heap, which the first release lacks.
@@ -39,16 +39,28 @@ def only_port() -> str:
             raise UserError(f"Several boards are plugged in: {listed}. Pick one with --device.")
 
 
-def guide(device: str, ask: Callable[[str], bool], report: Report) -> bool:
+def chosen(words: Sequence[str]) -> tuple[str, ...]:
+    """The checks that someone has named, in the order that they run. None means all."""
+    names = {word.strip(" ,").lower() for word in words}
+    if unknown := sorted(names - {*CHECKS}):
+        raise UserError(f"There is no check of {unknown[0]!r}. Choose from: {', '.join(CHECKS)}.")
+    return tuple(check for check in CHECKS if check in names or not names)
+
+
+def guide(
+    device: str, ask: Callable[[str], bool], report: Report, checks: tuple[str, ...] = CHECKS
+) -> bool:
     """Returns whether nothing failed."""
     with Repl(device) as repl:
         report.heading(identify(repl)[1])
-        _begin(repl)
-        report.say("Press each button when it is named. You have ten seconds for each.")
+        _begin(repl, checks)
+        if "buttons" in checks:
+            report.say("Press each button when it is named. You have ten seconds for each.")
         failures = _walk(repl, ask, report)
 
     if not failures:
-        report.heading("All good. This handset is ready to play.", "bold green")
+        verdict = "This handset is ready to play." if checks == CHECKS else "Go on building."
+        report.heading(f"All good. {verdict}", "bold green")
         return True
     parts = ", ".join(dict.fromkeys(step.part for step in failures))
     report.heading(f"To mend: {parts}.", "bold red")
@@ -60,7 +72,7 @@ def guide(device: str, ask: Callable[[str], bool], report: Report) -> bool:
     return False
 
 
-def _begin(repl: Repl) -> None:
+def _begin(repl: Repl, checks: tuple[str, ...]) -> None:
     try:
         repl.run(_LOAD)
     except BoardError as error:
@@ -69,7 +81,13 @@ def _begin(repl: Repl) -> None:
         raise UserError("This board has no Kemps firmware yet. Run `kemps flash`.") from None
     if errors := repl.evaluate("settings.errors"):
         raise choices.bad_setting(errors[0])
-    repl.run("steps = walk(Bench(Parts(settings), settings))")
+    some = "" if checks == CHECKS else f", {checks!r}"
+    try:
+        repl.run(f"steps = walk(Bench(Parts(settings), settings){some})")
+    except BoardError as error:
+        if not (some and error.exception.startswith("TypeError")):
+            raise
+        raise UserError("This firmware can only test everything. Run `kemps flash`.") from None
 
 
 def _walk(repl: Repl, ask: Callable[[str], bool], report: Report) -> list[Step]:
