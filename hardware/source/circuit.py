@@ -17,7 +17,7 @@ LEDS = ("LED1", "LED2", "LED3", "LED4")
 LED_CAPACITORS = ("C4", "C5", "C6", "C7")
 
 # Resistors start at R5, because R1 to R4 are buttons.
-OHMS = {"R5": 330, "R6": 1000, "R7": 4700, "R8": 4700, "R9": 4700}
+OHMS = {"R5": 330, "R6": 330, "R7": 4700, "R8": 4700, "R9": 4700}
 VALUES = {
     **{name: f"{ohms / 1000:g}k" if ohms >= 1000 else f"{ohms}R" for name, ohms in OHMS.items()},
     **dict.fromkeys(("C1", *LED_CAPACITORS), "100nF"),

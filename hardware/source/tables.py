@@ -9,10 +9,10 @@ from manifold3d import Manifold
 from kemps.flashing import power as rail
 from kemps_core.protocol.messages import LOW_BATTERY_MV
 from kemps_handset.boards.pico import HEADER_PINS
-from kemps_handset.settings import HandsetSettings
+from kemps_handset.settings import KICK_MS, KICK_PERCENT, HandsetSettings
 
 from . import parts_list, power
-from .case import paddle, people
+from .case import hood, paddle, people
 from .case.assembly import Assembly, for_printing, grams
 from .case.shapes import union
 from .circuit import BUTTONS, SIGNALS, Pins
@@ -28,6 +28,12 @@ WIRED_TO = {
     "leds": "R5, then the first LED's DIN",
     "motor": "R6, then Q1's base",
     "battery": "where R8 meets R9",
+}
+BASKETS = {
+    "JLCPCB": "Five boards: upload [gerbers.zip](pcb/gerbers.zip)",
+    "LCSC": "The displays and the small parts: [lcsc.csv](order/lcsc.csv)",
+    "DigiKey": "Picos, motors, holders and stiff buttons: [digikey.csv](order/digikey.csv)",
+    "anywhere": "12 AAA cells, foam tape, a spool of filament, M3 x 10 countersunk screws, M3 nuts",
 }
 SETTINGS_COMPARED: tuple[tuple[dict[str, int], rail.DisplayKind], ...] = (
     ({}, rail.OLED),
@@ -50,6 +56,9 @@ def tables(
     return {
         "pins": _pins(pins),
         "summary": _summary(case, board, parts),
+        "order": _order(parts),
+        "motor": _motor(),
+        "asleep": _asleep(),
         "loads": _loads(),
         "battery-life": _battery_life(),
         "prints": _prints(case),
@@ -76,17 +85,54 @@ def _wired_to(name: str) -> str:
 
 
 def _summary(case: Assembly, board: Node, parts: Sequence[parts_list.Row]) -> str:
-    each = {stage: parts_list.cost(parts, stage) / 4 for stage in ("board", "case")}
+    used = parts_list.cost([row for row in parts if row["Stage"] != "breadboard"], "For one")
     body = case.printed["base"] + case.printed["lid"]
     rows = [
         ("Board", f"{WIDTH:g}{BY}{LENGTH:g} mm, two layers"),
         ("Joints to solder", saved.joints(board)),
-        ("Parts with board and cells, in a batch of four", f"about ${each['board']:.2f}"),
-        ("Filament and screws for the case", f"about ${each['case']:.2f}"),
+        ("What goes into it", f"about ${used:.0f}"),
+        ("To order four, with spares and postage", f"[about ${_total(parts):.0f}](build.md#order)"),
         ("Case", f"{_size(body)} mm; {_size(union(case.printed.values()))} with the hood"),
         ("Mass with case and cells", f"about {round(grams(case) / 5) * 5} g"),
     ]
     return _table(("One handset", ""), rows)
+
+
+def _total(parts: Sequence[parts_list.Row]) -> int:
+    goods = (parts_list.cost(parts_list.order(parts, name)) for name in parts_list.POSTAGE)
+    return sum(round(each) for each in goods) + sum(parts_list.POSTAGE.values())
+
+
+def _order(parts: Sequence[parts_list.Row]) -> str:
+    rows = [
+        (name, BASKETS[name], f"${parts_list.cost(parts_list.order(parts, name)):.0f}", f"${post}")
+        for name, post in parts_list.POSTAGE.items()
+    ]
+    total = ("**In all**", "", f"**${_total(parts):.0f}**", "included")
+    return _table(("From", "What", "Goods", "Postage"), [*rows, total])
+
+
+def _motor() -> str:
+    settings = HandsetSettings()
+    rows = [
+        ("It needs, to start", f"{power.MOTOR_STARTS_V} V"),
+        (f"It gets for the first {KICK_MS} ms", f"{power.motor_v(KICK_PERCENT, start=True):.1f} V"),
+        ("And then", f"{power.motor_v(settings.motor_strength, start=False):.1f} V"),
+        (
+            f"VSYS as it starts, on cells at {power.TIRED_V} V",
+            f"{power.starting_vsys_v(settings):.1f} V, of the {power.LEAST_VSYS_V} V it needs",
+        ),
+    ]
+    return _table(("The motor, with the default settings", ""), rows)
+
+
+def _asleep() -> str:
+    rows = [(name, f"{ma:g}") for name, ma in power.ASLEEP_MA.items()]
+    rows.append(("From the cells, with the regulator and the divider", f"{power.asleep_ma():.1f}"))
+    return (
+        f"{_table(('Asleep', 'mA'), rows)}\n\n"
+        f"Fresh cells last about {power.days_asleep():.0f} days of that."
+    )
 
 
 def _loads() -> str:
@@ -135,18 +181,20 @@ def _prints(case: Assembly) -> str:
 
 def _sight(case: Assembly) -> str:
     shade, d = case.shade, case.dimensions
-    seatings = [*map(people.round_table, people.TABLES), people.SIDE_BY_SIDE]
+    tables = [seat for seats in people.TABLES for seat in people.round_table(seats)]
+    beside = (people.SIDE_BY_SIDE, people.RANKS)
     rows = [
         (
             pose.name,
             f"{min(pose.tilts)}° to {max(pose.tilts)}°",
             f"{people.owner_sees(shade, d, pose):.0%}",
-            *(f"{people.others_see(shade, d, pose, seats):.0%}" for seats in seatings),
+            f"{people.others_see(shade, d, pose, tables):.0%}",
+            *(f"{people.others_see(it, d, pose, *beside):.0%}" for it in (shade, hood.folded(d))),
         )
         for pose in people.POSES
     ]
-    round_tables = (f"Table of {seats}" for seats in people.TABLES)
-    return _table(("Held by", "Tilt", "The owner sees", *round_tables, "Side by side"), rows)
+    head = ("Held by", "Tilt", "Its owner", "A round table", "The next seat")
+    return _table((*head, "The next seat, past the hood of card"), rows)
 
 
 def _hands(case: Assembly) -> str:
@@ -156,7 +204,12 @@ def _hands(case: Assembly) -> str:
             "Furthest button from a resting thumb",
             f"{max(map(people.thumb_travel, FRONT_KEYS)):.0f} mm",
         ),
-        ("SIGNAL, at its dimples", f"{paddle.force_n(d):.1f} N"),
+        (
+            "SIGNAL's depth in its well",
+            f"{(depth := paddle.depth(case.printed['paddle'], d)):.1f} mm:"
+            f" {depth / paddle.FLESH:.1f} times the {paddle.FLESH} mm that a flat finger bulges in",
+        ),
+        ("To press SIGNAL", f"{paddle.force_n(d):.1f} N"),
         (
             f"The same, with its post {paddle.WORST.gap} mm short, its hinge"
             f" {paddle.WORST.strap_thickness} mm thick and its switch"

@@ -3,17 +3,19 @@
 import csv
 import json
 import re
+from copy import deepcopy
 from math import atan2, degrees, dist
 from zipfile import ZipFile
 
 import pytest
 from matplotlib.path import Path
 
-from hardware.source.circuit import BUTTONS, POWER_NETS, VALUES, net_of, part_of
+from hardware.source.circuit import BUTTONS, POWER_NETS, VALUES, net_of
+from hardware.source.files import Text
 from hardware.source.generate import HARDWARE
-from hardware.source.geometry import corners
-from hardware.source.pcb import layout, saved
-from hardware.source.pcb.layout import PARTS, REFERENCES
+from hardware.source.geometry import between, corners
+from hardware.source.pcb import assembler, layout, saved, silkscreen
+from hardware.source.pcb.layout import PARTS
 from hardware.source.pcb.router import NoRouteError, Router
 from hardware.source.pcb.saved import BACK, FRONT, Label, Pad, netlist_faults, placement_faults
 from kemps_handset.boards.pico import PINS
@@ -140,17 +142,48 @@ def test_the_zip_has_every_layer_and_a_hole_for_every_leg(saved_board):
         assert not each.drill or min(dist(each.at, hole) for hole in holes) < 0.001, each
 
 
-def test_the_placement_file_has_each_surface_part_of_the_list_where_it_is(saved_board):
+def test_the_assemblers_two_files_list_the_same_parts_where_they_are():
     def rows(name):
         return list(csv.DictReader((PCB / name).read_text(encoding="utf-8").splitlines()))
 
-    bought = {ref for row in rows("bom.csv") for ref in row["Designator"].split(",")}
-    surface = {part_of(each.leg) for each in saved.pads(saved_board) if not each.drill}
     placed = {row["Designator"]: row for row in rows("placement.csv")}
-    assert placed.keys() == bought & {REFERENCES[name] for name in surface}
-    for name in surface - layout.JUMPERS.keys():
-        x, y = (float(placed[REFERENCES[name]][f"Mid {axis}"][:-2]) for axis in "XY")
-        assert (x - layout.WIDTH / 2, y) == pytest.approx(PARTS[name].at)
+    assert placed.keys() == {ref for row in rows("bom.csv") for ref in row["Designator"].split(",")}
+    assert all(row["LCSC Part #"] for row in rows("bom.csv"))
+    for reference, row in placed.items():
+        x, y = (float(row[f"Mid {axis}"][:-2]) for axis in "XY")
+        assert (x - layout.WIDTH / 2, y) == pytest.approx(PARTS[saved.NAMES[reference]].at)
+
+
+@pytest.mark.parametrize(
+    ("line", "planted", "fault"),
+    [
+        (r"(Q1,.*),180", r"\1,0", "pin 1 of Q1 would land on Q1."),  # as KiCad has it
+        (r"(LED2,.*),180", r"\1,0", "pin 1 of LED2 would land on LED2.VSS"),
+        (r"(D1,.*),0", r"\1,180", "pin 1 of D1 would land on D1.A"),
+        (r"R5,.*", r"\g<0>\nSW12,33mm,67mm,Bottom,0", "SIGNAL is not a surface part of the front"),
+        (r"R5,.*", r"\g<0>\nSW1,14mm,20mm,Top,0", "R1 is not a surface part of the front"),
+        (r"R5,.*", "", "R5 is left out"),
+    ],
+)
+def test_a_placement_that_an_assembler_would_get_wrong_is_caught(saved_board, line, planted, fault):
+    file = Text(re.sub(f"(?m)^{line}$", planted, assembler.placement().text))
+    [found] = assembler.faults(file, saved_board)
+    assert found.startswith(fault)
+
+
+def test_a_covered_warning_and_a_mark_on_pin_3_are_caught(saved_board):
+    board = deepcopy(saved_board)
+    led = PARTS["LED3"].at
+    for text in board.all("gr_text"):
+        at = saved.from_page(text.one("at"))
+        if text.words[0] == silkscreen.WARNING:
+            text.put("(at {} {})".format(*saved.to_page(layout.HOLDER)))
+        elif text.words[0] == "1" and dist(at, led) < 6:
+            text.put("(at {} {})".format(*saved.to_page(between(at, led, 2))))
+    assert list(silkscreen.faults(board)) == [
+        'the holder covers "Never lithium"',
+        "pin 1 of LED3 is not marked",
+    ]
 
 
 def test_the_router_crosses_under_a_wall_and_reports_one_that_it_cannot():

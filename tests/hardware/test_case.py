@@ -2,14 +2,16 @@ from dataclasses import replace
 from math import dist
 
 import pytest
+from PIL import ImageChops
 
-from hardware.source.case import hood, paddle, people
+from hardware.source.case import hood, paddle, people, shell, snug, trial
 from hardware.source.case.assembly import (
     assemble,
     faults,
     fit_faults,
     for_printing,
     grams,
+    legend_faults,
     overhangs,
 )
 from hardware.source.case.contents import contents
@@ -20,7 +22,11 @@ from hardware.source.draw.card import flat_cheek
 from hardware.source.files import read_stl
 from hardware.source.generate import HARDWARE
 from hardware.source.pcb.layout import BOOTSEL, FRONT_KEYS, PARTS, SCREEN
+from kemps.display import glass
+from kemps.display.pages import page_of
+from kemps_core.cards import RANKS
 from kemps_handset.boards.pico import PINS
+from tests.display import sheet
 
 
 def test_every_part_of_the_circuit_is_in_the_case_and_it_passes_its_checks(case):
@@ -33,7 +39,8 @@ def test_every_part_of_the_circuit_is_in_the_case_and_it_passes_its_checks(case)
     [
         ({"header": 11}, "lid collides with U1"),  # in a socket
         ({"button_height": 7}, "R1 cap collides with R1"),
-        ({"display": (30, 27.8, 2.7)}, "hood collides with DISPLAY"),
+        ({"display": (27.3, 27.8, 6.5)}, "lid collides with DISPLAY"),
+        ({"on_pico": 4.6}, "the lid is within 0.5 mm of the Pico"),
         ({"holder": (52.7, 37.5, 15)}, "door collides with CELLS"),
         ({"usb_plug": (15, 8)}, "the USB plug collides with lid"),
     ],
@@ -70,17 +77,49 @@ def test_the_case_follows_its_parameters():
     assert fit_faults(assemble(other)) == []
 
 
-def test_the_lid_keeps_the_caps_and_the_hood_in_and_the_base_keeps_the_door(case):
+def test_the_lid_keeps_the_caps_in_and_the_base_keeps_the_door(case):
     def stopped(part, by, push):
         return (case.printed[part].translate(push) ^ case.printed[by]).volume() > 1
 
-    for part in ("hood", *(f"{key} cap" for key in FRONT_KEYS)):
-        assert stopped(part, "lid", (0, 0, 0.6)), part
+    for key in FRONT_KEYS:
+        assert stopped(f"{key} cap", "lid", (0, 0, 0.6)), key
     assert stopped("door", "base", (0, 0, -0.6))
 
 
-def test_the_test_piece_is_three_parts(case):
+def test_loose_caps_a_loose_door_and_a_free_nut_are_caught():
+    loose = assemble(Dimensions(grip=-0.1))
+    assert list(snug.faults(loose.with_ribs | loose.bought, loose.dimensions)) == [
+        *(f"{key} cap can rattle against {key}" for key in FRONT_KEYS),
+        "door can rattle against base",
+        "the nut can slide out",
+    ]
+
+
+def test_a_hood_that_its_screws_do_not_hold_is_caught(case):
+    floating = {"hood": case.printed["hood"].translate((0, 0, 4))}
+    assert set(snug.faults(case.with_ribs | case.bought | floating, case.dimensions)) == {
+        "hood can rattle against lid",
+        "a screw does not clamp hood to lid",
+    }
+
+
+def test_a_legend_off_its_switch_and_a_blank_door_are_caught(case, monkeypatch):
+    d = case.dimensions
+    words = {word: it.translate((-3, 0, 0)) for word, it in shell.power_legend(d).items()}
+    monkeypatch.setattr(shell, "power_legend", lambda _: words)
+    blank = case.printed | {"door": case.printed["door"] + shell.door_legend(d)}
+    assert list(legend_faults(replace(case, printed=blank))) == [
+        "OFF and ON are 3 mm off their switch",
+        "the door does not warn against lithium",
+    ]
+
+
+def test_the_test_piece_is_three_parts_and_one_that_leaves_out_a_fit_is_caught(case):
     assert len(for_printing(case)["test-piece"].decompose()) == 3
+    near_end = between((-99, 99), (-9, 9.3), (-99, 99))
+    kept = {name: case.printed[name] ^ near_end for name in ("base", "lid")}
+    found = " ".join(trial.faults(case.printed | case.bought, kept))
+    assert all(f"the fit of {part}" in found for part in ("door", "paddle", "hood"))
 
 
 def test_it_is_light(case):
@@ -91,13 +130,26 @@ def test_it_is_light(case):
     ("change", "fault"),
     [
         ({"hood_lean": -16}, "held by an adult, at the chest, only 0% of the display shows"),
-        ({"hood_height": 38}, "held by a child, in the lap, 14% of it shows to a table of 8"),
-        ({"hood_front": 58}, "of it shows to a table of 6"),
+        ({"hood_spread": 0}, "held by a child, at the chest, only"),
+        ({"hood_height": 41}, "of the ranks show to the next seat"),
+        ({"hood_front": 48.5}, "of the ranks show to the next seat"),
+        ({"hood_front": 60}, "of it shows to a table of 6"),
     ],
 )
 def test_a_hood_that_hides_too_much_or_too_little_is_caught(change, fault):
     d = Dimensions(**change)
-    assert any(fault in found for found in people.sight_faults(hood.printed(d), d))
+    assert any(fault in found for found in people.sight_faults(hood.printed(d), d, people.POSES))
+
+
+def test_the_hands_page_draws_its_ranks_where_the_hood_hides_them():
+    own, view, handset = sheet.looks()["hand tip 0"]
+    first, *others = (
+        glass.picture(page_of(replace(own, hand=rank * 4), view, handset)) for rank in RANKS
+    )
+    for other in others:
+        left, top, right, bottom = ImageChops.difference(first, other).getbbox()
+        assert min(left - people.RANKS[0], top - people.RANKS[1]) >= 0
+        assert max(right - people.RANKS[2], bottom - people.RANKS[3]) <= 0
 
 
 def test_with_no_hood_every_table_sees_everything(case):
@@ -110,11 +162,11 @@ def test_with_no_hood_every_table_sees_everything(case):
 
 def test_the_card_pattern_unfolds_the_cheek_without_stretching_it():
     d = Dimensions()
-    folded, flat = hood.cheek(d), flat_cheek(d)
+    folded, flat = hood.card_cheek(d), flat_cheek(d)
     assert [dist(folded[0], at) for at in folded] == pytest.approx(
         [dist(flat[0], at) for at in flat]
     )
-    assert [x for x, _ in flat[-2:]] == pytest.approx([d.hood_inside / 2] * 2)
+    assert [x for x, _ in flat[-2:]] == pytest.approx([d.card_inside / 2] * 2)
 
 
 def test_the_h_row_is_the_nearest_to_the_cards_and_in_their_order():
@@ -127,10 +179,12 @@ def test_a_proud_call_a_wide_hood_and_a_far_button_are_caught(case, monkeypatch)
     monkeypatch.setitem(PARTS, "READY", replace(PARTS["READY"], at=(0, -9)))
     printed = case.printed | {
         "STOP cap": case.printed["STOP cap"].translate((0, 0, 0.5)),
-        "hood": case.printed["hood"].translate((1, 0, 0)),
+        "hood": case.printed["hood"].translate((4, 0, 0)),
     }
     assert list(people.reach_faults(printed, case.dimensions)) == [
-        "READY is 41 mm from a resting thumb",
+        "the hood is in the way of a thumb on H2",
+        "the hood is in the way of a thumb on H4",
+        "READY is 40 mm from a resting thumb",
         "a flat hand would press STOP",
         "the hood is in the way of a thumb on KEMPS",
     ]
@@ -138,13 +192,21 @@ def test_a_proud_call_a_wide_hood_and_a_far_button_are_caught(case, monkeypatch)
 
 def test_signals_force_agrees_with_a_sum_done_by_hand():
     # The hinge is 3500 x 0.256 / 10 = 89.6 N mm a radian, and turns 1.5 / 23.69 of one.
-    assert paddle.force_n(Dimensions()) == pytest.approx((1.57 * 23.69 + 5.673) / 33, abs=0.001)
+    assert paddle.force_n(Dimensions()) == pytest.approx((1.57 * 23.69 + 5.673) / 31, abs=0.001)
     assert paddle.preload_n(Dimensions()) < paddle.SWITCH_N / 10
 
 
-def test_a_stiff_paddle_is_caught(case):
-    stiff = replace(case, dimensions=Dimensions(strap=(3, 10, 1.2)))
-    assert faults(stiff) == ["SIGNAL may take 2.4 N; keep it under 2"]
+@pytest.mark.parametrize(
+    ("change", "fault"),
+    [
+        ({"strap": (3, 10, 1.2)}, "SIGNAL may take 2.6 N; keep it under 2"),
+        ({"well_depth": 3}, "holding fingers may press SIGNAL: the margin is 1.2, not 2"),
+        ({"well": 13}, "a fingertip cannot push SIGNAL home"),
+    ],
+)
+def test_a_paddle_that_is_stiff_under_the_grip_or_out_of_reach_is_caught(change, fault):
+    d = Dimensions(**change)
+    assert list(paddle.faults(paddle.printed(d), shell.base(d), d)) == [fault]
 
 
 @pytest.mark.parametrize(
@@ -157,7 +219,7 @@ def test_a_short_bridge_prints_but_a_ledge_or_a_long_one_does_not(posts, needs_s
     assert bool(list(overhangs(solid))) == needs_support
 
 
-@pytest.mark.parametrize("name", ["test-piece", "base", "door", "lid", "hood", "caps"])
+@pytest.mark.parametrize("name", ["test-piece", "paddle", "base", "door", "lid", "hood", "caps"])
 def test_each_saved_stl_is_watertight_and_stands_on_the_bed(name):
     mesh = read_stl((HARDWARE / "stl" / f"{name}.stl").read_bytes())
     assert mesh.is_watertight

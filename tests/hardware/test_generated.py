@@ -24,10 +24,11 @@ def test_nothing_is_stale(capsys):
 
 def test_a_changed_hood_is_reported_and_then_redrawn(copy, capsys, monkeypatch):
     monkeypatch.setattr(generate, "pictures", lambda case: {})  # which are slow
-    taller = Dimensions(hood_height=42)
+    taller = Dimensions(hood_height=49)
     assert regenerate(PINS, taller, copy, check=True, kicad=False) == 1
     assert {line.split()[0] for line in capsys.readouterr().out.splitlines()} == {
         "hardware/drawings/card-hood.svg",
+        "hardware/drawings/full-size.svg",
         "hardware/stl/hood.stl",
         "hardware/README.md",
         "hardware/case.md",
@@ -35,7 +36,7 @@ def test_a_changed_hood_is_reported_and_then_redrawn(copy, capsys, monkeypatch):
     assert (copy / "README.md").read_bytes() == (HARDWARE / "README.md").read_bytes()
 
     assert regenerate(PINS, taller, copy, check=False, kicad=False) == 0
-    assert "60 with the hood" in (copy / "README.md").read_text(encoding="utf-8")
+    assert "67 with the hood" in (copy / "README.md").read_text(encoding="utf-8")
 
 
 def test_a_faulty_design_writes_nothing(tmp_path, capsys):
@@ -80,7 +81,7 @@ def test_one_small_hole_makes_an_stl_stale(case):
 
 
 def test_a_taller_hood_makes_the_picture_stale(case):
-    taller = case.printed | {"hood": hood(Dimensions(hood_height=43))}
+    taller = case.printed | {"hood": hood(Dimensions(hood_height=51))}
     picture = Picture(renders.shut(replace(case, printed=taller)))
     assert not picture.matches((HARDWARE / "drawings" / "case.png").read_bytes())
 

@@ -31,7 +31,7 @@ def cross_the_antenna(board):
 
 
 def change_a_value(schematic):
-    field = next(item for item in schematic.walk() if item[:3] == ["property", '"Value"', '"1k"'])
+    field = next(item for item in schematic.walk() if item[:3] == ["property", '"Value"', '"330R"'])
     field[2] = '"10k"'
 
 

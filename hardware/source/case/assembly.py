@@ -7,13 +7,13 @@ from itertools import combinations, pairwise, product
 import numpy as np
 from manifold3d import Manifold
 
-from ..pcb.layout import FRONT_KEYS, HOLES, WIDTH
-from . import caps, hood, paddle, people, shell
+from ..pcb.layout import FRONT_KEYS, PARTS
+from . import caps, hood, paddle, people, shell, snug, trial
 from .contents import antenna, contents, reaches
 from .dimensions import Dimensions
-from .shapes import between, rod, union
+from .shapes import TOUCHING, union
 
-TOUCHING = 0.01  # mm³ of overlap that is only rounding
+OVER_THE_PICO = 0.5  # to spare, for solder under its pins and a lid that sags
 ANTENNA_GAP = 20.0
 LAYER = 0.2
 LONGEST_BRIDGE = 20.0
@@ -26,29 +26,44 @@ BOUGHT_G = {"cells": 35, "board": 21, "holder": 10, "Pico": 6, "display": 4, "al
 class Assembly:
     dimensions: Dimensions
     printed: dict[str, Manifold]
+    ribs: dict[str, Manifold]  # of a printed part. They are meant to press into its neighbour
     bought: dict[str, Manifold]
 
     @property
     def shade(self) -> Manifold:
         """What may come between the display and an eye."""
-        return union(solid for name, solid in self.printed.items() if name not in ("base", "door"))
+        return self.printed["lid"] + self.printed["hood"]
+
+    @property
+    def with_ribs(self) -> dict[str, Manifold]:
+        return self.printed | {name: self.printed[name] + ribs for name, ribs in self.ribs.items()}
 
 
 def assemble(d: Dimensions) -> Assembly:
     printed = {"base": shell.base(d), "door": shell.door(d), "lid": shell.lid(d)}
-    printed |= {"hood": hood.printed(d)} | {f"{key} cap": caps.cap(d, key) for key in FRONT_KEYS}
-    return Assembly(d, printed, contents(d))
+    printed |= {"hood": hood.printed(d), "paddle": paddle.printed(d)}
+    printed |= {f"{key} cap": caps.cap(d, key) for key in FRONT_KEYS}
+    ribs = {"door": shell.door_ribs(d)} | {f"{key} cap": caps.ribs(d, key) for key in FRONT_KEYS}
+    return Assembly(d, printed, ribs, contents(d))
 
 
 def for_printing(case: Assembly) -> dict[str, Manifold]:
     """Each file's solid, the way up that needs no supports."""
+    d, parts = case.dimensions, case.with_ribs
+    pieces = trial.pieces(parts, d)
+    test_piece = [
+        _on_bed(pieces["base"]),
+        _on_bed(pieces["lid"].rotate((0, 180, 0))).translate((0, 62, 0)),
+        _on_bed(parts[trial.CAP]).translate((0, 36, 0)),
+    ]
     return {
-        "test-piece": _test_piece(case),
-        "base": _on_bed(case.printed["base"]),
-        "lid": _on_bed(case.printed["lid"].rotate((0, 180, 0))),
-        "door": _on_bed(case.printed["door"]),
-        "hood": _on_bed(case.printed["hood"].rotate((case.dimensions.hood_lean - 90, 0, 0))),
-        "caps": _on_bed(caps.plate(case.dimensions)),
+        "test-piece": union(test_piece),
+        "door": _on_bed(parts["door"]),
+        "paddle": _on_bed(parts["paddle"]),
+        "hood": _on_bed(parts["hood"].rotate((d.hood_lean - 90, 0, 0))),
+        "base": _on_bed(parts["base"]),
+        "lid": _on_bed(parts["lid"].rotate((0, 180, 0))),
+        "caps": _on_bed(union(parts[f"{key} cap"] for key in FRONT_KEYS)),
     }
 
 
@@ -61,10 +76,13 @@ def grams(case: Assembly) -> float:
 def faults(case: Assembly) -> list[str]:
     d = case.dimensions
     found = [*fit_faults(case), *people.reach_faults(case.printed, d)]
-    found += people.sight_faults(case.shade, d)
-    found += [f"with the card hood, {fault}" for fault in people.sight_faults(hood.folded(d), d)]
-    if (force := paddle.force_n(d, paddle.WORST)) >= paddle.MOST_N:
-        found.append(f"SIGNAL may take {force:.1f} N; keep it under {paddle.MOST_N:g}")
+    found += people.sight_faults(case.shade, d, people.POSES)
+    of_card = people.sight_faults(hood.folded(d), d, people.HELD)
+    found += [f"with the card hood, {fault}" for fault in of_card]
+    found += paddle.faults(case.printed["paddle"], case.printed["base"], d)
+    found += snug.faults(case.with_ribs | case.bought, d)
+    found += trial.faults(case.printed | case.bought, trial.pieces(case.printed, d))
+    found += legend_faults(case)
     for name, solid in for_printing(case).items():
         found += [f"{name} needs support {height:.1f} mm up" for height in overhangs(solid)]
     return found
@@ -87,11 +105,24 @@ def fit_faults(case: Assembly) -> list[str]:
         for name, solid in case.printed.items()
         if len(solid.decompose()) != 1
     ]
+    raised = case.bought["U1"].translate((0, 0, OVER_THE_PICO))
+    if (raised ^ case.printed["lid"]).volume() > TOUCHING:
+        found.append(f"the lid is within {OVER_THE_PICO} mm of the Pico")
     for metal in ("CELLS", "MOTOR"):
         gap = antenna(case.dimensions).min_gap(case.bought[metal], 2 * ANTENNA_GAP)
         if gap < ANTENNA_GAP:
             found.append(f"{metal} is {gap:.0f} mm from the antenna; keep it {ANTENNA_GAP:g} away")
     return found
+
+
+def legend_faults(case: Assembly) -> Iterator[str]:
+    d = case.dimensions
+    words = shell.power_legend(d)
+    middle = (words["OFF"].bounding_box()[3] + words["ON"].bounding_box()[0]) / 2
+    if abs(off := middle - PARTS["POWER"].at[0]) > 0.5:
+        yield f"OFF and ON are {abs(off):.0f} mm off their switch"
+    if (shell.door_legend(d) ^ case.printed["door"]).volume() > TOUCHING:
+        yield "the door does not warn against lithium"
 
 
 def overhangs(solid: Manifold) -> Iterator[float]:
@@ -107,20 +138,6 @@ def overhangs(solid: Manifold) -> Iterator[float]:
             if too_long or (island - held.hull().offset(2 * LAYER)).area() > 0.1:
                 yield float(height)
                 break
-
-
-def _test_piece(case: Assembly) -> Manifold:
-    """The near end of the base, a corner of the lid and READY's cap. They screw onto the board."""
-    end = case.printed["base"] ^ between((-WIDTH, WIDTH), (-9, 8.8), (shell.SCREW_HEAD - 0.2, 0))
-    arm = between((0, HOLES[1][0]), (0.9, 7.1), (0, 99)) + rod(HOLES[1], 6.2, 0, 99)
-    corner = case.printed["lid"] ^ (arm + caps.outline("READY", 1.6, 0, 99))
-    return union(
-        [
-            _on_bed(end),
-            _on_bed(corner.rotate((0, 180, 0))).translate((0, 12, 0)),
-            _on_bed(case.printed["READY cap"]).translate((24, 12, 0)),
-        ]
-    )
 
 
 def _on_bed(solid: Manifold) -> Manifold:

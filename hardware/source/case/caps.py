@@ -1,14 +1,16 @@
-"""Key caps. Each rests on its switch, and has a flange that keeps it inside the lid."""
+"""Key caps. Each grips its switch's stem, and has a flange that keeps it inside the lid."""
 
 from manifold3d import Manifold
 
 from ..circuit import CALLS, HAND, ROW
-from ..geometry import Point
-from ..pcb.layout import FRONT_KEYS, PARTS
-from .dimensions import Dimensions
-from .shapes import box, grown, hull, lettering, union
+from ..geometry import Point, moved, turned
+from ..pcb.layout import PARTS
+from .dimensions import STEM, Dimensions
+from .shapes import box, grown, hull, lettering, rod, union
 
-FLANGE = 0.8  # its thickness
+SOCKET = 0.8  # how far the stem goes in
+RIB = 1.2  # across
+FLANGE = 0.8  # its top, from the top of the stem
 RIM = 0.8  # how far it sticks out
 PROUD, SUNKEN = 1.4, -0.5  # the top of a cap, from the face of the lid
 
@@ -27,12 +29,18 @@ def outline(key: str, margin: float, low: float, high: float) -> Manifold:
 
 
 def cap(d: Dimensions, key: str) -> Manifold:
-    low, high = d.button_height, d.top + (SUNKEN if key in CALLS else PROUD)
+    low, high = d.button_height - SOCKET, d.top + (SUNKEN if key in CALLS else PROUD)
     body = hull(outline(key, 0, low, high - 0.5), outline(key, -0.5, low, high))
     legend = lettering(key[0] if key in CALLS else key, 4, PARTS[key].at, high)
-    return body + outline(key, RIM, low, low + FLANGE) - legend
+    socket = rod(PARTS[key].at, STEM + 2 * d.fit, low - 1, d.button_height)
+    return body + outline(key, RIM, low, d.button_height + FLANGE) - legend - socket
 
 
-def plate(d: Dimensions) -> Manifold:
-    """All eleven for printing, laid out as they are in the lid."""
-    return union(cap(d, key) for key in FRONT_KEYS)
+def ribs(d: Dimensions, key: str) -> Manifold:
+    """Four in the socket, tapered so that the stem finds its way in."""
+    out, top = (STEM + RIB) / 2 - d.grip, d.button_height
+    places = [moved(PARTS[key].at, turned((out, 0), 90 * quarter)) for quarter in range(4)]
+    return union(
+        rod(at, RIB - 0.4, top - SOCKET, top - 0.6, RIB) + rod(at, RIB, top - 0.6, top + 0.1)
+        for at in places
+    )

@@ -8,9 +8,12 @@ from dataclasses import dataclass
 
 from ..geometry import Point, Size
 from ..pcb import layout
-from ..pcb.layout import LENGTH, PARTS, WIDTH
+from ..pcb.layout import LENGTH, WIDTH
 
 MIDDLE: Point = (0, LENGTH / 2)
+PICO_THICKNESS = 1.0
+DEBUG_SOCKET = 4.25  # JST's BM03B-SRSS-TB, which stands on each Pico that is sold with pins
+STEM = 3.5  # a button's, across
 
 
 @dataclass(frozen=True)
@@ -19,29 +22,37 @@ class Dimensions:
     wall: float = 1.2
     fit: float = 0.3  # the gap on each side of anything that slides or drops in
     pilot: float = 2.6  # a hole in which an M3 screw cuts its own thread
-    key_play: float = 0.3  # how far a cap can lift off its switch
+    key_play: float = 0.3  # between a cap's flange and the lid
+    grip: float = 0.1  # how far a rib is crushed by what it holds
 
     # The parts that you bought.
     button_height: float = layout.BUTTON.body[2]  # from the board to the top of the stem
     header: float = 2.5  # the plastic of the pins on which the Pico and the display stand
+    on_pico: float = DEBUG_SOCKET  # the tallest thing on the Pico's own board
     display: Size = (*layout.OLED.body[:2], 2.7)  # its board, and its thickness with the glass
     holder: Size = layout.HOLDER_SIZE  # with its cells in
     motor_thickness: float = 3.0
     foam: float = 2.0  # two layers of tape
     usb_plug: Point = (12.0, 8.0)  # the width and height of its moulding
 
-    # The hood, measured at the board.
-    hood_inside: float = 29.2
-    hood_wall: float = 1.6
-    hood_front: float = 48.5
-    hood_height: float = 41.0
-    hood_lean: float = 5.0  # degrees
+    # The hood. Its heights are from the board.
+    hood_margin: float = 0.5  # between the pixels and a cheek, at the glass
+    hood_spread: float = 0.12  # of each cheek, for each millimetre up
+    hood_front: float = 45.6
+    hood_prow: float = 1.8  # how much further a cheek reaches, above the thumbs
+    hood_back: float = 76.0  # its inner face, at the lid
+    hood_height: float = 48.0
+    hood_lean: float = 9.0  # degrees
+    card_inside: float = 29.2  # the hood of card stands on the board
+    card_front: float = 47.0
 
-    # SIGNAL's paddle: a lever in the floor, on two thin straps.
-    finger_y: float = 58.0
+    # SIGNAL's paddle: a lever on two thin straps, at the bottom of a well.
+    finger_y: float = 60.0
     hinge_y: float = 91.0
     strap: Size = (3.0, 10.0, 0.8)
     paddle_gap: float = 0.2  # between its post and the switch
+    well: float = 17.0
+    well_depth: float = 5.2
 
     @property
     def inside(self) -> Point:
@@ -50,7 +61,7 @@ class Dimensions:
     @property
     def headroom(self) -> float:
         """The underside of the lid. `floor` is an inner face too; `top` and `bottom` are outer."""
-        return max(self.button_height + 2.8, self.header + 5.3)
+        return max(self.button_height + 2.8, self.header + PICO_THICKNESS + self.on_pico + 0.75)
 
     @property
     def top(self) -> float:
@@ -73,9 +84,8 @@ class Dimensions:
         return self.header + 2.3
 
     @property
-    def hood_back(self) -> float:
-        """The inner face."""
-        return PARTS["DISPLAY"].at[1] + self.display[1] / 2 + 0.6
+    def hood_screw_head(self) -> float:
+        return self.headroom - 1.2
 
     @property
     def door_screw(self) -> Point:

@@ -11,18 +11,24 @@ from math import cos, dist, sin, tau
 
 from manifold3d import Manifold
 
+from kemps_core.protocol import page
+
 from ..circuit import CALLS
 from ..geometry import Point, Size, between, turned
 from ..pcb.layout import FRONT_KEYS, PARTS, SCREEN, SCREEN_SIZE
 from .dimensions import Dimensions
-from .shapes import box, rod
+from .shapes import box, hull
+
+Area = tuple[int, int, int, int]  # in pixels: left, top, right and bottom
+WHOLE: Area = (0, 0, page.WIDTH, page.HEIGHT)
 
 ADULT_EYES, CHILD_EYES = 1240, 1030  # above the floor. The child is about eight
-ONLOOKERS_EYES = (CHILD_EYES, 1300)  # the second is a tall adult
+ONLOOKERS_EYES = (CHILD_EYES, 1165, 1300)  # the last is a tall adult
 BETWEEN_EYES = 64
 BEHIND_THE_EDGE = 150  # of the table
 TABLES = {4: 900, 6: 1200, 8: 1500}  # seats, and the diameter of a round table that is full
 SIDE_BY_SIDE: list[Point] = [(600, 0)]  # along an oblong table, or a sofa
+RANKS: Area = (4, 30, 124, 56)  # where the hand's page draws them
 ROLLS = (-5, 0, 5)  # nobody holds it quite level
 
 THUMB = 18.0  # across
@@ -38,32 +44,38 @@ class Pose:
     tilts: tuple[float, ...]  # of the far end, up from level
 
 
-POSES = (
+HELD = (
     Pose("an adult, in the lap", ADULT_EYES, 250, 620, (10, 22, 35)),
     Pose("an adult, at the chest", ADULT_EYES, 280, 960, (30, 45, 60)),
-    Pose("an adult, on the table", ADULT_EYES, 350, 770, (0, 15, 30)),
     Pose("a child, in the lap", CHILD_EYES, 200, 590, (10, 24, 35)),
     Pose("a child, at the chest", CHILD_EYES, 220, 830, (30, 48, 60)),
+)
+POSES = (
+    *HELD,
+    Pose("an adult, on the table", ADULT_EYES, 350, 770, (0, 15, 30)),
     Pose("a child, on the table", CHILD_EYES, 280, 770, (0, 15, 30)),
 )
 
 
 def owner_sees(shade: Manifold, d: Dimensions, pose: Pose) -> float:
     """The least share of the pixels: with each eye when it is level, and with either when not."""
-    shares = []
+    shares, spots = [], _spots(d, WHOLE)
     for tilt, roll in product(pose.tilts, ROLLS):
         eyes = [(side * BETWEEN_EYES / 2, 0, pose.eyes) for side in (-1, 1)]
-        left, right = (_seen(shade, d, _from_display(eye, pose, tilt, roll)) for eye in eyes)
-        shares.append(len(left | right if roll else left & right) / len(_spots(d)))
+        left, right = (_seen(shade, spots, _in_case(eye, d, pose, tilt, roll)) for eye in eyes)
+        shares.append(len(left | right if roll else left & right) / len(spots))
     return min(shares)
 
 
-def others_see(shade: Manifold, d: Dimensions, pose: Pose, seats: Sequence[Point]) -> float:
-    """The greatest share of the pixels that anyone in these seats can see."""
+def others_see(
+    shade: Manifold, d: Dimensions, pose: Pose, seats: Sequence[Point], area: Area = WHOLE
+) -> float:
+    """The greatest share of an area of the display that anyone in these seats can see."""
+    spots = _spots(d, area)
     eyes = [(x - BETWEEN_EYES / 2, y, z) for x, y in seats for z in ONLOOKERS_EYES]
     views = product(eyes, pose.tilts, ROLLS)
-    seen = (_seen(shade, d, _from_display(eye, pose, tilt, roll)) for eye, tilt, roll in views)
-    return max(map(len, seen)) / len(_spots(d))
+    seen = (_seen(shade, spots, _in_case(eye, d, pose, tilt, roll)) for eye, tilt, roll in views)
+    return max(map(len, seen)) / len(spots)
 
 
 def round_table(seats: int) -> list[Point]:
@@ -73,7 +85,11 @@ def round_table(seats: int) -> list[Point]:
     return [(radius * sin(angle), radius * (1 - cos(angle))) for angle in angles]
 
 
-def sight_faults(shade: Manifold, d: Dimensions) -> Iterator[str]:
+def sight_faults(shade: Manifold, d: Dimensions, side_by_side: Sequence[Pose]) -> Iterator[str]:
+    """In the poses of `side_by_side`, the next seat may see no rank either."""
+    for pose in side_by_side:
+        if share := others_see(shade, d, pose, SIDE_BY_SIDE, RANKS):
+            yield f"held by {pose.name}, {share:.0%} of the ranks show to the next seat"
     for pose in POSES:
         if (share := owner_sees(shade, d, pose)) < 1:
             yield f"held by {pose.name}, only {share:.0%} of the display shows"
@@ -93,7 +109,7 @@ def reach_faults(printed: dict[str, Manifold], d: Dimensions) -> Iterator[str]:
     for key in FRONT_KEYS:
         if thumb_travel(key) > THUMB_SWEEP:
             yield f"{key} is {thumb_travel(key):.0f} mm from a resting thumb"
-        if not (rod(PARTS[key].at, THUMB, d.top, 99) ^ printed["hood"]).is_empty():
+        if not (_thumb(key, printed[f"{key} cap"]) ^ printed["hood"]).is_empty():
             yield f"the hood is in the way of a thumb on {key}"
         if (
             key in CALLS
@@ -102,25 +118,34 @@ def reach_faults(printed: dict[str, Manifold], d: Dimensions) -> Iterator[str]:
             yield f"a flat hand would press {key}"
 
 
-def _spots(d: Dimensions) -> list[Size]:
-    """Points all over the pixels, out to their corners."""
-    width, height = SCREEN_SIZE
+def _thumb(key: str, cap: Manifold) -> Manifold:
+    """Its round tip is on the cap, and it rises at 45° towards its owner."""
+    tip = Manifold.sphere(THUMB / 2, 32).translate(
+        (*PARTS[key].at, cap.bounding_box()[5] + THUMB / 2)
+    )
+    return hull(tip, tip.translate((0, -30, 30)))
+
+
+def _spots(d: Dimensions, area: Area) -> list[Size]:
+    """Points all over the area, out to its corners."""
+    left, top, right, bottom = area
     return [
-        (SCREEN[0] + across * width / 6, SCREEN[1] + along * height / 2, d.glass + 0.01)
-        for across in range(-3, 4)
-        for along in range(-1, 2)
+        (
+            SCREEN[0] + SCREEN_SIZE[0] * ((left + across * (right - left) / 6) / page.WIDTH - 0.5),
+            SCREEN[1] - SCREEN_SIZE[1] * ((top + down * (bottom - top) / 2) / page.HEIGHT - 0.5),
+            d.glass + 0.01,
+        )
+        for across in range(7)
+        for down in range(3)
     ]
 
 
-def _seen(shade: Manifold, d: Dimensions, eye: Size) -> set[Size]:
-    if eye[2] <= 0:  # behind the display
-        return set()
-    at = (eye[0] + SCREEN[0], eye[1] + SCREEN[1], eye[2] + d.glass)
-    return {spot for spot in _spots(d) if not shade.ray_cast(spot, at)}
+def _seen(shade: Manifold, spots: Sequence[Size], eye: Size) -> set[Size]:
+    return {spot for spot in spots if eye[2] > spot[2] and not shade.ray_cast(spot, eye)}
 
 
-def _from_display(eye: Size, pose: Pose, tilt: float, roll: float) -> Size:
-    """From the room, whose origin is on the floor below the owner's eyes, to the handset's axes."""
+def _in_case(eye: Size, d: Dimensions, pose: Pose, tilt: float, roll: float) -> Size:
+    """From the room, whose origin is on the floor below the owner's eyes, to the case's axes."""
     y, z = turned((eye[1] - pose.ahead, eye[2] - pose.height), -tilt)
     x, z = turned((eye[0], z), roll)
-    return x, y, z
+    return x + SCREEN[0], y + SCREEN[1], z + d.glass

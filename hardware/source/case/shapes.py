@@ -13,6 +13,7 @@ from ..geometry import Point
 
 SEGMENTS = 32
 ENGRAVING = 0.4
+TOUCHING = 0.01  # mm³ of overlap that is only rounding
 
 
 def union(solids: Iterable[Manifold]) -> Manifold:

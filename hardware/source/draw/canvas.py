@@ -28,12 +28,20 @@ class Canvas:
         self.box((corner[0] + size[0] / 2, corner[1] + size[1] / 2), size, PAPER)
 
     def box(
-        self, centre: Point, size: Point, fill: str, radius: float = 0, edge: str = "none"
+        self,
+        centre: Point,
+        size: Point,
+        fill: str,
+        radius: float = 0,
+        edge: str = "none",
+        edge_width: float = 0,
     ) -> None:
+        width = f' stroke-width="{self._px(edge_width)}"' if edge_width else ""
         x, y = centre[0] - size[0] / 2, centre[1] - size[1] / 2
         self._lines.append(
             f'<rect x="{self._px(x)}" y="{self._px(y)}" width="{self._px(size[0])}"'
-            f' height="{self._px(size[1])}" rx="{self._px(radius)}" fill="{fill}" stroke="{edge}"/>'
+            f' height="{self._px(size[1])}" rx="{self._px(radius)}" fill="{fill}" stroke="{edge}"'
+            f"{width}/>"
         )
 
     def dots(self, centres: Sequence[Point], diameter: float, colour: str) -> None:

@@ -1,4 +1,4 @@
-"""The pattern for four hoods, to print at full size and cut from card. It is in millimetres."""
+"""The pattern for two hoods, to print at full size and cut from card. It is in millimetres."""
 
 from ..case import hood
 from ..case.dimensions import Dimensions
@@ -17,23 +17,28 @@ NOTES = (
 
 def draw(d: Dimensions) -> str:
     """It fits both A4 and Letter."""
-    canvas = Canvas("Card hoods for four handsets", (0, 0), (190, 190), scale=1, unit="mm")
-    canvas.text((8, 10), "Kemps: card hoods for four handsets", 5, anchor="start", bold=True)
+    canvas = Canvas("Card hoods for two handsets", (0, 0), (190, 190), scale=1, unit="mm")
+    canvas.text((8, 10), "Kemps: card hoods for two handsets", 5, anchor="start", bold=True)
     for row, note in enumerate(NOTES):
         canvas.text((8, 19 + 5.5 * row), note, 3.6, anchor="start")
-    for at in ((50, 90), (140, 90), (50, 150), (140, 150)):
+    for at in ((95, 92), (95, 159)):
         _hood(canvas, d, at)
-    canvas.line([(8, 176), (8, 179), (108, 179), (108, 176)], INK, 0.3)
-    canvas.text((58, 183), "This must measure 100 mm", 3.6)
+    ruler(canvas, (8, 179))
     return canvas.svg()
+
+
+def ruler(canvas: Canvas, start: Point) -> None:
+    """To show that a printer has not scaled the page."""
+    canvas.line([moved(start, at) for at in ((0, -3), (0, 0), (100, 0), (100, -3))], INK, 0.3)
+    canvas.text(moved(start, (50, 4)), "This must measure 100 mm", 3.6)
 
 
 def flat_cheek(d: Dimensions) -> list[Point]:
     """Unfolded to the right of the back, whose foot has its middle at the origin. y is up."""
-    outline = hood.cheek(d)
+    outline = hood.card_cheek(d)
     foot = outline[-1][0]
     unfolded = [turned((foot - y, z), -d.hood_lean) for y, z in outline]
-    return [moved(point, (d.hood_inside / 2, 0)) for point in unfolded]
+    return [moved(point, (d.card_inside / 2, 0)) for point in unfolded]
 
 
 def _hood(canvas: Canvas, d: Dimensions, at: Point) -> None:

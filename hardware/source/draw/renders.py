@@ -26,6 +26,7 @@ Callouts = Mapping[str, tuple[Size, tuple[int, int]]]  # words: what they point 
 DPI = 100
 COLOURS = {
     "base": "#5f7fa6", "door": "#7f9cc0", "lid": "#f1eee6", "hood": "#5f7fa6",
+    "paddle": "#ffd05a",
     **{f"{key} cap": "#3cc0d0" for key in ROW},
     **{f"{key} cap": "#ffd05a" for key in HAND},
     "READY cap": "#5fcf80", "STOP cap": "#f25549", "KEMPS cap": "#ff9a3c",
@@ -47,40 +48,41 @@ def shut(case: Assembly) -> bytes:
         "POWER": ((PARTS["POWER"].at[0], -3, 2.4), (110, 680)),
     }
     below: Callouts = {
-        "SIGNAL": ((-7, d.finger_y + 4, d.bottom), (170, 600)),
-        "door for the cells": ((10, layout.HOLDER[1], d.bottom), (130, 110)),
+        "SIGNAL, in its well": ((2, d.finger_y + 2, d.bottom), (130, 200)),
+        "door for the cells": ((20, layout.HOLDER[1] - 12, d.bottom), (130, 670)),
     }
     size = (760, 720)
     return _picture(
-        ("From the player's side", scene, Camera(-7, 58, (0, 52, 2), 5.6, size), above),
-        ("From underneath", scene, Camera(38, -36, (0, 50, 0), 5.2, size), below),
+        ("From the player's side", scene, Camera(-7, 58, (0, 54, 4), 5.4, size), above),
+        ("From underneath", scene, Camera(160, -58, (0, 50, 0), 5.2, size), below),
     )
 
 
 def apart(case: Assembly) -> bytes:
     d = case.dimensions
     solids = case.printed | case.bought
-    lifts = {name: 78 if name.endswith("cap") else 48 for name in solids}
-    lifts |= {"base": 0, "door": -30, "holder": 48, "hood": 62, "lid": 128}
+    lifts = {name: 82 if name.endswith("cap") else 56 for name in solids}
+    lifts |= {"base": 0, "door": -30, "nut": 0, "paddle": 26, "holder": 56, "hood": 140, "lid": 128}
     solids["CELLS"], solids["holder"] = _cells(case)
     exploded = {name: solid.translate((0, 0, lifts[name])) for name, solid in solids.items()}
     layers: Callouts = {
-        "lid": ((WIDTH / 2, 85, 135), (700, 130)),
-        "hood": ((16, 65, 85), (700, 330)),
-        "caps": ((-19, 20, 89), (70, 330)),
-        "board": ((-31, 9, 48), (70, 520)),
+        "lid": ((WIDTH / 2, 85, 135), (700, 260)),
+        "hood": ((16, 65, 172), (700, 130)),
+        "caps": ((-19, 20, 93), (70, 400)),
+        "board": ((-31, 9, 56), (70, 560)),
+        "paddle": ((9, 78, 15), (700, 640)),
         "base": ((WIDTH / 2 + 1, 70, -10), (690, 800)),
         "door": ((20, 20, d.floor - 30), (560, 950)),
     }
     inside: Callouts = {
-        "SIGNAL's hinge": ((8.5, d.hinge_y, d.floor), (560, 110)),
+        "SIGNAL's hinge": ((8.5, d.hinge_y, d.bottom + d.well_depth), (560, 110)),
         "this presses\nSIGNAL": ((*PARTS["SIGNAL"].at, -7), (75, 260)),
-        "the door's nut\nslides in here": ((0, 9, d.floor + 4), (380, 920)),
+        "the door's nut\nsnaps in here": ((0, 9, d.floor + 4), (380, 920)),
     }
     size = (760, 1000)
-    tub = _coloured({"base": solids["base"]})
+    tub = _coloured({name: solids[name] for name in ("base", "paddle")})
     return _picture(
-        ("The layers", _coloured(exploded), Camera(52, 24, (0, 50, 44), 4.1, size), layers),
+        ("The layers", _coloured(exploded), Camera(52, 24, (0, 50, 68), 3.65, size), layers),
         ("Inside the base", tub, Camera(0, 104, (0, 50, -10), 6.4, size), inside),
     )
 
@@ -100,7 +102,7 @@ def _cells(case: Assembly) -> tuple[Manifold, Manifold]:
 
 def _lights(case: Assembly) -> Scene:
     d = case.dimensions
-    wells = [box(PARTS[led].at, WELL, d.top - 1, d.top - 0.8, 2) for led in LEDS]
+    wells = [box(PARTS[led].at, WELL, d.top - 1, d.top - 0.8, 1.7) for led in LEDS]
     face = box(SCREEN, layout.SCREEN_SIZE, d.glass, d.glass + 0.1)
     pitch = layout.SCREEN_SIZE[0] / 4
     ranks = [

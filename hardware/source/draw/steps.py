@@ -1,19 +1,19 @@
 """A picture for each step of the guide, drawn from the saved board. Its unit is the millimetre."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from math import copysign
 
-from ..circuit import CALLS, HAND, LED_CAPACITORS, LEDS, ROW, SUPPLY, VSYS, part_of
+from ..circuit import CALLS, part_of
 from ..geometry import Point, between, moved, turned
-from ..pcb import layout, saved
+from ..pcb import assembler, layout, saved
 from ..pcb.layout import JUMPER_SIDES, JUMPERS, LENGTH, PARTS, WIDTH
 from ..pcb.saved import BACK, FRONT, Label
 from ..pcb.sexpr import Node
+from ..steps import STEPS, Step
 from .canvas import FAINT, INK, PAPER, Canvas
 from .parts import METAL, PLASTIC
 
 MASK, BARE, TRACK, GOLD, HALO = "#1d6b40", "#14492c", "#2f8a57", "#dcc172", "#ffd21f"
-RED = "#dc2f2f"
+RED, PINK = "#dc2f2f", "#f012be"
 MARGIN = 39  # for the notes on either side
 BODIES = {
     layout.CAPACITOR: "#b98a56",
@@ -27,94 +27,10 @@ BODIES = {
 }
 LANDMARKS = {
     "BOOTSEL": layout.BOOTSEL,
-    "USB": moved(PARTS["U1"].at, (-25, 0)),
-    "notch": moved(PARTS["LED1"].at, (-4.6, 3)),
+    "notch": moved(PARTS["LED1"].at, (-4.35, 2.75)),
     **{jumper: moved(PARTS[jumper].at, (-6, 0)) for jumper in JUMPERS},
 }
 ON_THE_BACK = {"CELLS", "MOTOR", *(name for name, part in PARTS.items() if part.back)}
-
-
-@dataclass(frozen=True)
-class Step:
-    title: str
-    fits: tuple[str, ...]
-    notes: Mapping[str, str]  # by the part, leg or landmark that each points at
-    back: bool = False
-
-
-STEPS = {
-    "resistors": Step(
-        "Resistors",
-        ("R5", "R6", "R7", "R8", "R9"),
-        {
-            "R5": "R5: 330R\nmarked 3300",
-            "R6": "R6: 1k\nmarked 1001",
-            "R7": "R7: 4.7k\nmarked 4701",
-            "R8": "R8 and R9: 4.7k\nmarked 4701",
-        },
-    ),
-    "capacitors": Step(
-        "Capacitors",
-        ("C1", "C2", "C3", *LED_CAPACITORS),
-        {"C1": "C1: 100nF", "C2": "C2: 100uF", "C3": "C3: 100uF", "C7": "C4 to C7: 100nF"},
-    ),
-    "diodes": Step(
-        "Diodes, transistor and fuse",
-        ("D1", "D2", "Q1", "F1"),
-        {
-            "D1": "D1\nband to the left",
-            "D2": "D2\nband to the left",
-            "Q1": "Q1\nfits only one way",
-            "F1": "F1\neither way round",
-        },
-    ),
-    "leds": Step("LEDs", LEDS, {"notch": "All four\nnotch at the dot"}),
-    "signal": Step("SIGNAL", ("SIGNAL",), {"SIGNAL": "SIGNAL\nthe soft one"}, back=True),
-    "buttons": Step(
-        "Buttons and switch",
-        (*HAND, *ROW, "READY", *CALLS, "POWER"),
-        {
-            "STOP": "STOP\nstiff: pink stem",
-            "KEMPS": "KEMPS\nstiff: pink stem",
-            "H4": "The other nine\nlight: black stem",
-            "POWER": "POWER\nknob outwards",
-        },
-    ),
-    "pico": Step("The Pico", ("U1",), {"USB": "USB to the left"}),
-    "display": Step(
-        "The display",
-        ("DISPLAY", *JUMPERS),
-        {
-            "DISPLAY.1": "Read pins 1 and 2\nhere, GND then VCC",
-            "JP1": "JP1\nto pin 1's name",
-            "JP2": "JP2\nto pin 2's name",
-        },
-    ),
-    "leads": Step(
-        "Motor and holder",
-        ("MOTOR", "CELLS"),
-        {
-            "MOTOR.+": "Motor\nred to +",
-            "CELLS.-": "Holder\nblack to -",
-            "CELLS.+": "Holder\nred to +",
-        },
-        back=True,
-    ),
-    "meter": Step(
-        "Where the probes go",
-        (),
-        {SUPPLY: "3V3\npin 36", VSYS: "VSYS\npin 39", "U1.3": "GND\npin 3", "CELLS.+": "+ red"},
-    ),
-    "self-test": Step(
-        "The self-test",
-        (),
-        {
-            "BOOTSEL": "BOOTSEL\nhold as you plug in",
-            "R4": "Any R means yes",
-            "H4": "Any H means no",
-        },
-    ),
-}
 
 
 class View:
@@ -164,7 +80,7 @@ class View:
         length = max(length, *(2 * abs(leg[1] - y) + 1.4 for leg in legs))
         self.canvas.outline(self.at((x, y)), (width + 0.5, length + 0.5), HALO, 0.35)
 
-    def part(self, name: str) -> None:
+    def part(self, name: str, stuck: bool = True) -> None:
         if (name in ON_THE_BACK) != self.back:
             return
         part = PARTS[name]
@@ -172,7 +88,7 @@ class View:
             side = JUMPER_SIDES[layout.DISPLAY_ORDERS[0][list(JUMPERS).index(name)]]
             self.box(between(part.at, self.pads[f"{name}.{side}"]), (2.5, 1.7), METAL, 0.8)
         elif name in ("CELLS", "MOTOR"):
-            self._on_leads(name)
+            self._on_leads(name, stuck)
         else:
             self.box(part.at, part.size, BODIES.get(part.package, PLASTIC))
             self._details(name)
@@ -192,7 +108,7 @@ class View:
                 self.box(moved(part.at, (-1, -4.2)), (2, 4), PLASTIC)
             case layout.PICO:
                 self.box(moved(part.at, (-24, 0)), (5.6, 8), METAL)
-                self.box(moved(part.at, (10, 0)), (12, 11), METAL)
+                self.box(moved(part.at, (14, 0)), (8, 11), METAL)
                 self.box(layout.BOOTSEL, (4.3, 3.2), PAPER, 1)
                 self.canvas.text(self.at(moved(layout.BOOTSEL, (0, 3))), "BOOTSEL", 1.4, PAPER)
                 self._pins(name)
@@ -207,12 +123,15 @@ class View:
         legs = [self.at(at) for leg, at in self.pads.items() if part_of(leg) == name]
         self.canvas.dots(sorted(legs), 1.6, METAL)
 
-    def _on_leads(self, name: str) -> None:
+    def _on_leads(self, name: str, stuck: bool) -> None:
         body = layout.MOTOR if name == "MOTOR" else layout.HOLDER
         for leg, colour in (("+", RED), ("-", PLASTIC)):
             pad = self.pads[f"{name}.{leg}"]
             end = body if name == "MOTOR" else (body[0], pad[1])
-            self.canvas.line([self.at(pad), self.at(end)], colour, 0.9)
+            loose = moved(pad, (copysign(5.5, pad[0]), -2))
+            self.canvas.line([self.at(pad), self.at(end if stuck else loose)], colour, 0.9)
+        if not stuck:
+            return
         if name == "MOTOR":
             self.dot(body, layout.MOTOR_DIAMETER, METAL)
         else:
@@ -233,22 +152,44 @@ def pictures(board: Node) -> dict[str, str]:
     drawn: dict[str, str] = {}
     fitted: list[str] = []
     for name, step in STEPS.items():
-        half = WIDTH / 2 + MARGIN
-        canvas = Canvas(step.title, (-half, -9), (2 * half, LENGTH + 14), scale=6)
-        canvas.text((0, -5), step.title + ", on the back" * step.back, 3, bold=True)
-        view = View(canvas, board, step.back)
-        view.bare_board()
+        view = _page(step, board)
         fitted += step.fits
         for part in fitted:
-            view.part(part)
+            view.part(part, stuck=bool(step.sticks))
         for part in step.fits:
             view.halo(part)
-        if step is STEPS["self-test"]:
-            canvas.text(view.at(layout.SCREEN), "PASS", 7.5, PAPER, bold=True)
-            canvas.dots([view.at(PARTS[led].at) for led in LEDS], 3.8, "#35e070")
         _notes(view, step)
-        drawn[name] = canvas.svg()
+        drawn[name] = view.canvas.svg()
     return drawn
+
+
+def assembled(board: Node) -> str:
+    """What an assembler's preview should show. Its dots are placed as the assembler would."""
+    notes = {
+        "D1": "D1\nband to the left",
+        "D2": "D2\nband to the left",
+        "Q1": "Q1\ntwo legs to the left",
+        "notch": "LED1 to LED4\nnotch at the top left",
+        "LED4.VDD": "LED1 to LED4\npin 1 at the bottom right",
+    }
+    step = Step("As assembled. A pink dot is pin 1", (), notes)
+    view = _page(step, board)
+    for name in assembler.FITTED:
+        view.part(name)
+    _notes(view, step)
+    for at in assembler.pin_ones(assembler.placement()).values():
+        view.dot(at, 1.9, PAPER)
+        view.dot(at, 1.5, PINK)
+    return view.canvas.svg()
+
+
+def _page(step: Step, board: Node) -> View:
+    half = WIDTH / 2 + MARGIN
+    canvas = Canvas(step.title, (-half, -9), (2 * half, LENGTH + 14), scale=6)
+    canvas.text((0, -5), step.title + ", on the back" * step.back, 3, bold=True)
+    view = View(canvas, board, step.back)
+    view.bare_board()
+    return view
 
 
 def _notes(view: View, step: Step) -> None:

@@ -14,8 +14,7 @@ from .saved import BACK, FRONT, Label, Line, Pad, to_page
 from .sexpr import Node, decimals, identity, parse, quoted
 
 SIGNAL_WIDTH, POWER_WIDTH, STUB_WIDTH = 0.3, 0.8, 0.5
-SHORT = 25.0  # the span of a net that is routed early
-SPOKE_ROOM = 0.5  # round a ground pad, for the pour that feeds its spokes
+SPOKE_ROOM = 0.7  # round a ground pad, for the pour that feeds its spokes
 SCREW_ROOM = 6.0  # no track runs under a screw's head or a post of the case
 SHAPES = ("fp_line", "fp_rect", "fp_circle", "fp_arc", "fp_poly", "fp_text")
 LAYERS = """(layers (0 "F.Cu" signal) (2 "B.Cu" signal) (13 "F.Paste" user) (15 "B.Paste" user)
@@ -93,8 +92,8 @@ def _route(router: Router, pads: Sequence[Pad], pins: Pins) -> None:
     def span(net: Sequence[Pad]) -> float:
         return round(max(dist(net[0].at, pad.at) for pad in net), 3)
 
-    # Short nets have the fewest choices, and wide ones the next fewest.
-    for net in sorted(nets.values(), key=lambda net: (span(net) > SHORT, -width(net), span(net))):
+    # Wide nets have the fewest choices, and short ones the next fewest.
+    for net in sorted(nets.values(), key=lambda net: (-width(net), span(net))):
         router.join(sorted(net, key=lambda pad: pad.at[::-1]), width(net))  # from near to far
     router.stitch("GND", every=8)
 

@@ -5,8 +5,9 @@ on both sides of the board.
 
 Two thumbs work the near half. From far to near come the display, the H row that gives its cards,
 the LEDs, the R row that they belong to, and READY. The calls flank the display: in reach, but
-where no thumb passes on its way to another button. The antenna is at the far end, clear of the
-hands and of the cells, which lie behind the near half. SIGNAL is on the back.
+where no thumb passes on its way to another button. The gap between the display and the H row is
+for the hood's cheeks. The antenna is at the far end, clear of the hands and of the cells, which
+lie behind the near half. SIGNAL is on the back.
 """
 
 from dataclasses import dataclass
@@ -90,10 +91,10 @@ class Part:
 
 PARTS = {
     "U1": Part(PICO, (-5.08, 88.265), 90),
-    "DISPLAY": Part(OLED, (0, 60.565)),
+    "DISPLAY": Part(OLED, (0, 62.47)),
     "STOP": Part(BUTTON, (-25.4, 53.6)),
     "KEMPS": Part(BUTTON, (25.4, 53.6)),
-    **{name: Part(BUTTON, (x, 39.66)) for name, x in zip(HAND, COLUMNS, strict=True)},
+    **{name: Part(BUTTON, (x, 37.755)) for name, x in zip(HAND, COLUMNS, strict=True)},
     **{name: Part(LED, (x, 29.21), 180) for name, x in zip(LEDS, COLUMNS, strict=True)},
     **{name: Part(BUTTON, (x, 20.61)) for name, x in zip(ROW, COLUMNS, strict=True)},
     "READY": Part(BUTTON, (0, 8.55)),

@@ -1,6 +1,5 @@
 """The KiCad project and what is made from it. This is the only module that runs KiCad."""
 
-import csv
 import json
 import os
 import re
@@ -8,15 +7,14 @@ import shutil
 import subprocess
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from io import StringIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..circuit import Pins
-from ..files import Archive, Board, File, Text, csv_text
+from ..files import Archive, Board, File, Text
 from . import library, rules
 from .board import board
-from .layout import PARTS, REFERENCES
+from .layout import PARTS
 from .schematic import schematic
 from .sexpr import parse
 
@@ -92,18 +90,6 @@ def gerbers(folder: Path) -> Archive:
     _run(*export, "drill", "--drill-origin", "plot", "--excellon-separate-th", *common)
     wanted = sorted(path for path in plots.iterdir() if path.suffix != ".gbrjob")
     return Archive({path.name: STAMPS.sub("", _read(path)) for path in wanted})
-
-
-def placement(folder: Path) -> Text:
-    """The surface-mount parts, in the columns that assembly services ask for."""
-    options = ("--format", "csv", "--units", "mm", "--use-drill-file-origin", "--smd-only")
-    _run("kicad-cli", "pcb", "export", "pos", *options, "-o", folder / "pos", folder / BOARD)
-    rows = [
-        (row["Ref"], f"{row['PosX']}mm", f"{row['PosY']}mm", row["Side"], f"{float(row['Rot']):g}")
-        for row in csv.DictReader(StringIO(_read(folder / "pos")))
-        if row["Ref"] in REFERENCES.values()
-    ]
-    return csv_text([("Designator", "Mid X", "Mid Y", "Layer", "Rotation"), *rows])
 
 
 def schematic_picture(folder: Path) -> Text:

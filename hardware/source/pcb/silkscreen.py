@@ -1,14 +1,17 @@
 """What is printed on the board: enough to build it with the guide shut."""
 
 from collections.abc import Iterator, Sequence
+from math import dist
 
 from ..circuit import GROUNDS, LED_CAPACITORS, LEDS, SUPPLY, VALUES, VSYS, Pins, pico_leg
 from ..geometry import Point, circle, corners, moved
-from . import layout
+from . import layout, saved
 from .layout import COLUMNS, FRONT_KEYS, JUMPER_SIDES, JUMPERS, PARTS, SCREEN
 from .saved import LETTER_WIDTH, Label, Line, Pad
+from .sexpr import Node
 
-REVISION = "A"
+REVISION = "B"
+WARNING = "Never lithium"
 
 
 def marks(pads: Sequence[Pad], pins: Pins) -> list[Label | Line]:
@@ -25,6 +28,20 @@ def marks(pads: Sequence[Pad], pins: Pins) -> list[Label | Line]:
     ]
 
 
+def faults(board: Node) -> Iterator[str]:
+    """On the saved board, marks that would mislead, or be hidden once it is built."""
+    printed = list(saved.silkscreen(board))
+    labels = [mark for mark in printed if isinstance(mark, Label)]
+    holder_end = layout.HOLDER[1] + layout.HOLDER_SIZE[1] / 2
+    if not any(it.words == WARNING and it.at[1] - it.height > holder_end for it in labels):
+        yield f'the holder covers "{WARNING}"'
+    pads = saved.pads(board)
+    for led in LEDS:
+        ones = [it for it in labels if it.words == "1" and dist(it.at, PARTS[led].at) < 6]
+        if {min(pads, key=lambda pad: dist(pad.at, it.at)).leg for it in ones} != {f"{led}.VDD"}:
+            yield f"pin 1 of {led} is not marked"
+
+
 def _beside(name: str, x: float, y: float) -> Point:
     return moved(PARTS[name].at, (x, y))
 
@@ -39,8 +56,7 @@ def _keys() -> Iterator[Label | Line]:
     yield Label("soft", _beside("SIGNAL", 0, -7), back=True)
     for column, x in enumerate(COLUMNS):  # from each card to the button that gives it
         card = (column - 1.5) * layout.SCREEN_SIZE[0] / 4
-        y = 45.9 if column in (0, 3) else 45.2
-        yield Line([(card, 46.3), (card, y), (x, y - 1.4), (x, 43.4)])
+        yield Line([(card, 48), (card, 46.5), (x, 43), (x, 41.6)])
 
 
 def _small_parts(at: dict[str, Point]) -> Iterator[Label]:
@@ -52,17 +68,18 @@ def _small_parts(at: dict[str, Point]) -> Iterator[Label]:
             yield Label(f"{name} {value}", _beside(name, 7.3, 0))
         elif name in LEDS:
             yield Label(name, PARTS[name].at)
+            yield Label("1", moved(at[f"{name}.VDD"], (0.3, -2)))
         else:
             yield Label(f"{name} {value}", _beside(name, 0, -1.15 - PARTS[name].size[1] / 2))
     yield Label(f"LED1-4 {VALUES['LED1']}", (29.4, 23.5), upright=False)
-    yield Label("notch at the dot", (31.2, 23.5), upright=False)
+    yield Label("notch at the angle", (31.2, 23.5), upright=False)
 
 
 def _display(at: dict[str, Point]) -> Iterator[Label]:
     for leg in ("1", "2", "SCL", "SDA"):
         x, y = at[f"DISPLAY.{leg}"]
-        yield Label(leg, (x, y - 2.7), upright=leg.isdigit())
-        yield Label(leg, (x, y + 2.7 if leg.isalpha() else y + 2), back=True, upright=leg.isdigit())
+        for back in (False, True):
+            yield Label(leg, (x, y - 2.7), back=back, upright=leg.isdigit())
     yield Label("DISPLAY", moved(SCREEN, (0, 2)), 1.5)
     lines = ("0.96 inch I2C OLED", "Bridge JP1 and JP2 to match", "the names on its pins 1 and 2")
     for row, words in enumerate(lines):
@@ -102,8 +119,10 @@ def _power_and_motor(at: dict[str, Point]) -> Iterator[Label | Line]:
         yield Label("MOTOR", moved(at["MOTOR.-"], (0, -2.5)), back=back)
     holder = corners(layout.HOLDER, layout.HOLDER_SIZE[:2])
     yield Line([(-6, holder[0][1]), *(holder[n] for n in (0, 3, 2, 1)), (6, holder[0][1])], True)
-    yield Label("3 x AAA holder, on foam tape", moved(layout.HOLDER, (0, 2.6)), 1.5, back=True)
-    yield Label("Alkaline or NiMH. Never lithium.", moved(layout.HOLDER, (0, -1)), 1.5, back=True)
+    yield Label("3 x AAA holder, on foam tape", moved(layout.HOLDER, (0, 1.8)), 1.5, back=True)
+    yield Label("Test everything first", moved(layout.HOLDER, (0, -1)), 1.5, back=True)
+    yield Label(WARNING, (-5, 52.8), 2, back=True)
+    yield Label("Alkaline or NiMH only", (-5, 49.8), 1.3, back=True)
     yield Line(circle(layout.MOTOR, layout.MOTOR_DIAMETER / 2), back=True)
     yield Label("MOTOR", moved(layout.MOTOR, (0, 1)), back=True)
     yield Label("on foam", moved(layout.MOTOR, (0, -1)), back=True)
