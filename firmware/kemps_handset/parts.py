@@ -84,7 +84,7 @@ class Leds:
         self._order = settings.led_order
         self._percent = settings.led_brightness
         pin = Pin(settings.pins["leds"], Pin.OUT)
-        self._strip = NeoPixel(pin, 4, bpp=len(self._order), timing=_LED_TIMING_NS)
+        self._strip = NeoPixel(pin, 4, bpp=len(self._order), timing=_LED_TIMING_NS)  # type: ignore[arg-type]
         self._shown = b""
         self._pressed = 0
 
