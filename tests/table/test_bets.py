@@ -3,6 +3,7 @@
 import pytest
 
 from kemps.api.seat import Wager
+from kemps.records.narrate import narrate
 from kemps.records.reader import Record
 from kemps.records.writer import RecordFile
 from tests.support.seated import EIGHTS, Seated
@@ -30,6 +31,7 @@ def test_an_early_right_bet_scores_most_and_the_best_reader_gets_an_award(tmp_pa
     table.finish_game().host("finish")
     award = table.view["awards"][-1]
     assert (award["kind"], award["names"], award["points"]) == ("best_reader", ["Eve"], 3)
+    assert "Eve, in line, bets on team A: +3" in "".join(narrate(1, Record(path).games[0].played))
     resumed = Seated(people=0, saved=Record(path).evenings[-1].saved())
     assert resumed.view["awards"] == table.view["awards"]
 

@@ -89,3 +89,10 @@ def test_half_the_table_ends_a_replay_but_not_a_newcomers():
     assert replay_lasts(Seated(), 1) == 10
     assert replay_lasts(Seated(), 1, 2) <= 2
     assert replay_lasts(Seated(tutorial=True), 1, 2, 3) == 22
+
+
+def test_a_bot_says_its_own_ready():
+    table = Seated(people=1).start()
+    table.run_until(lambda view: view["ready"] == [2, 3, 4], 30)
+    table.tap(1, "r1", "h1")
+    assert (table.view["ready"], table.view["standing"]) == ([], [])

@@ -8,7 +8,7 @@ from statistics import mean, median, quantiles
 
 from kemps.api.settings import Settings
 from kemps.api.view import HandView, TableView
-from kemps.bench.people import NEW, QUICK, SLOW, Manner, Person
+from kemps.bench.people import NEW, QUICK, SLOW, Manner, ModelledGuest
 from kemps.sim.table import SimulatedTable
 from kemps.support.processes import on_all_cores
 from kemps.timing.scheduler import SECOND
@@ -60,13 +60,15 @@ def trial(rules: str, seed: int, task: tuple[str, int]) -> Sample:
     return _TRIALS[name](SimulatedTable(settings, seed=seed * 1_000_000 + number), number)
 
 
-def _seat(table: SimulatedTable, manners: Sequence[Manner | None], number: int) -> list[Person]:
+def _seat(
+    table: SimulatedTable, manners: Sequence[Manner | None], number: int
+) -> list[ModelledGuest]:
     """None idles. The slow ask for the relaxed pace, and those after the fourth wait in line."""
     people = []
     for seat, manner in enumerate(manners, 1):
         handset = table.sit() if seat <= len(table.room.view.seats) else table.switch_on()
         if manner:
-            people.append(Person(table, handset, manner, Random(f"{number} {seat}")))
+            people.append(ModelledGuest(table, handset, manner, Random(f"{number} {seat}")))
         if manner is SLOW:
             table.host("pace", seat=seat, value="relaxed")
     return people

@@ -31,7 +31,7 @@ _FORGETS_READY = 0.1  # of replays
 _STOPS = 0.5  # of the times that an opponent takes a third card of one rank
 
 
-class Person:
+class ModelledGuest:
     """Collects what they hold most of, signals a set, and calls on a buzz or a third take."""
 
     def __init__(

@@ -18,11 +18,11 @@ _CHANGEOVER = 30
 @dataclass(frozen=True)
 class Cup:
     minutes: int
-    seats: int  # the table's, which the final may cut down
     after: int  # so many of the evening's games were played before it
     games: int = 0  # as planned now. The last is the final
     seconds_left: int = 0
     seconds_played: int = 0
+    seats: int = 0  # the table's, if the final has cut it down
 
     def played(self, tally: Tally) -> list[GameEnded]:
         return tally.endings[self.after :]

@@ -270,7 +270,8 @@ class Evening(Company):
                 self.sit(self._hand(turn.guest, turn.handset), seat)
         for phone, owner in phones_to_return(self, self._in_play()):
             self._hand(owner, phone)
-        if len(line_up) < len(self._seats):
+        if self._cup and len(line_up) < len(self._seats):
+            self._cup = replace(self._cup, seats=len(self._seats))
             self.configure({"players": FINALISTS})
 
     def hand_over(self, guest: Guest, handset: str) -> None:
@@ -353,7 +354,7 @@ class Evening(Company):
             most = max(map(self.games_of, self._guests.values()), default=0)
             for guest in [*self._guests.values()]:
                 self._change(guest, credit=most - self.games_of(guest))
-        cup = self._cup or Cup(minutes, len(self._seats), self._tally.games)
+        cup = self._cup or Cup(minutes, self._tally.games)
         cup = replace(cup, minutes=minutes, seconds_left=60 * minutes)
         self._cup = cup.planned(self._tally, at_least=2)
         self._changed()
@@ -373,7 +374,7 @@ class Evening(Company):
     def end_cup(self) -> None:
         cup, self._cup = self._cup, None
         self._changed()
-        if cup and len(self._seats) == FINALISTS < cup.seats and cup.games_left(self._tally) <= 1:
+        if cup and cup.seats:
             self.configure({"players": cup.seats})
 
     # The record

@@ -97,6 +97,8 @@ def _moments(
     for known in hand.giveaways:
         seen = f"{known.seen} {_PLURALS[known.rank]}"
         yield known.ms, f"The table could have known: {names[known.seat]} was seen to take {seen}"
+    for bet in hand.bets:
+        yield bet.ms, f"{bet.name}, in line, bets on team {bet.team}: {bet.points:+}"
     for signal in hand.signals:
         what = "signals" if signal.with_set else "signals without a set"
         yield signal.ms, f"{names[signal.seat]} {what if signal.real else 'fakes'}"

@@ -180,7 +180,7 @@ class Grabs:
         else:
             yield from self._let_go(seat, press)
             seen = press.at >= max(row.opened_at, *row.seen_at)
-            if not (seen and (yield from self._say_ready(seat, press))):
+            if not (seen and (yield from self.say_ready(seat, press))):
                 yield Whisper(seat, EARLY)
 
     def move_on(self) -> Happenings:
@@ -192,12 +192,9 @@ class Grabs:
             yield from self._let_go(seat)
         for seat in seats:
             if seat not in self._game.ready_seats and number == self._row.number:
-                yield from self._say_ready(seat)
+                yield from self.say_ready(seat)
 
-    def say_ready_for(self, seat: int) -> Happenings:
-        yield from self._say_ready(seat)
-
-    def _say_ready(self, seat: int, press: StampedPress | None = None) -> Attempt:
+    def say_ready(self, seat: int, press: StampedPress | None = None) -> Attempt:
         was_open = self._game.phase == OPEN
         if not (yield from self._match.play(Action("ready", seat), press)):
             return False

@@ -56,8 +56,8 @@ class Hand(Scene):
         self._match = match
         self._timers = match.timers
         self._game = match.game
-        self._row = Row(match, self.move_on, self._say_ready_for)
-        self._grabs = Grabs(match, self._row)
+        self._row = Row(match, self.move_on, lambda seat: self._grabs.say_ready(seat))
+        self._grabs: Grabs = Grabs(match, self._row)
         self._signals = Signals(match)
         self._team_from = 0
         self.listening_from = 0 if match.history.hand.length else match.timers.seen
@@ -99,9 +99,6 @@ class Hand(Scene):
         if self._may_deal(handset):
             return SeatView(Plain("deal"), wager=view.wager if view else None)
         return view
-
-    def _say_ready_for(self, seat: int) -> Happenings:
-        return self._grabs.say_ready_for(seat)
 
     def _may_deal(self, handset: str) -> bool:
         has_a_word = (

@@ -100,6 +100,7 @@ class Reveal(_Interlude):
     def press(self, seat: int, press: StampedPress) -> Happenings:
         if press.button == buttons.READY and seat not in self._ready:
             self._ready.add(seat)
+            self._match.dozing.discard(seat)
             yield from self.evening_changed()
         elif press.button != buttons.SIGNAL:
             yield Whisper(seat, UNUSED)

@@ -137,6 +137,7 @@ class SecondLook:
     def standing(self) -> set[int]:
         game = self._match.game
         done = self._patience.content | self._match.dozing
+        done -= {*filter(self._match.evening.is_bot, done)}  # they need no such help
         return done - game.ready_seats if game.phase == OPEN else set()
 
     def stirred(self, seat: int) -> None:
