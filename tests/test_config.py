@@ -33,11 +33,26 @@ def test_a_damaged_file_gives_what_is_whole_and_is_kept(home, torn):
     config.remembered_path().write_bytes(damaged)
     settings, damage = config.load_remembered()
     assert settings == Settings(language="sv", sweep_seconds=9)
-    assert "settings.toml" in damage
+    assert "settings.toml" in str(damage)
 
     config.remember({"rules": "cass"})
     assert config.load_remembered() == (settings.changed({"rules": "cass"}), None)
     assert (home / "settings.toml.damaged-1").read_bytes() == damaged
+
+
+def test_a_newer_releases_file_is_read_as_far_as_it_can_be_and_left_alone():
+    config.remembered_path().write_text(text := 'version = 2\nlanguage = "sv"\n')
+    assert config.load_remembered().settings.language == "sv"
+    with pytest.raises(UserError, match="update Kemps"):
+        config.remember({"rules": "cass"})
+    assert config.remembered_path().read_text() == text
+
+
+def test_a_link_to_the_file_stays_a_link(tmp_path):
+    (target := tmp_path / "dotfiles.toml").touch()
+    config.remembered_path().symlink_to(target)
+    config.remember({"rules": "cass"})
+    assert 'rules = "cass"' in target.read_text()
 
 
 def test_a_file_as_people_save_it(tmp_path):

@@ -34,3 +34,19 @@ for case in json.load(open({str(CASES_FILE)!r}))["cases"]:
     printed = subprocess.check_output([micropython_path(), "-c", script], text=True)
     outcomes = [json.loads(line) for line in printed.splitlines()]
     assert outcomes == [judge(case["scenario"]) for case in CASES]
+
+
+@pytest.mark.parametrize(
+    ("rules", "action", "reason"),
+    [
+        ("classic", "sweep", None),
+        ("cass", "sweep", "not_in_rules"),
+        ("classic", "1 touch 7S", "not_in_row"),
+        ("classic", "1 give AS", "no_touch"),
+        ("classic", "1 double", "not_in_rules"),
+        ("classic", "1 stop A", "own_team"),
+    ],
+)
+def test_a_refusal_gives_its_reason(rules, action, reason):
+    outcome = judge({"rules": rules, "decks": ["AS"], "actions": ["open", action]})
+    assert [refusal["reason"] for refusal in outcome["refused"]] == [reason] * bool(reason)

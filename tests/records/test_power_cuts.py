@@ -12,11 +12,13 @@ from hypothesis import strategies as st
 
 from kemps.api.settings import Settings
 from kemps.cli.play import open_record
+from kemps.records.lines import to_line
 from kemps.records.reader import Record
 from kemps.records.writer import RecordFile, new_record_path, sole_writer
 from kemps.sim.table import SimulatedTable
 from kemps.support import folders
-from kemps.table.entries import Abandoned, EveningBegan
+from kemps.support.errors import UserError
+from kemps.table.entries import Abandoned, Bet, EveningBegan
 from tests.support.python import start_module
 from tests.support.screen import Screen
 from tests.support.seated import Seated
@@ -76,7 +78,7 @@ def test_zeros_in_the_hand_in_play_leave_the_table_as_it_was_just_before(evening
 
 
 def test_zeros_in_an_earlier_hand_cost_that_hand_alone(evening, tmp_path):
-    at = evening.index(b'"type": "deal"') + 400
+    at = evening.index(b" touch ")
     (path := tmp_path / "cut.jsonl").write_bytes(evening[:at] + bytes(200) + evening[at + 200 :])
     (whole := tmp_path / "whole.jsonl").write_bytes(evening)
     view, wanted = resume(path)[1], resume(whole)[1]
@@ -95,6 +97,69 @@ def test_zeros_anywhere_leave_a_record_that_resumes_and_is_sound(evening, home, 
     if path.exists():  # one with nothing left in it is not kept
         assert b"\0" not in path.read_bytes()
         assert all(game.played for game in Record(path).games)
+
+
+@pytest.fixture(scope="module")
+def two_games(tmp_path_factory):
+    """A lost game, and two hands of the next."""
+    path = tmp_path_factory.mktemp("evening") / "record.jsonl"
+    table = Seated(journal=RecordFile(path).save).finish_game()
+    for _ in range(2):
+        table.host("proceed")
+        table.run_until(lambda view: view["scene"] == "hand", 10)
+        table.run(0.3)
+        table.tap(2, "kemps", wait=3)
+    return path.read_bytes()
+
+
+def zeroed(text, start, end):
+    return text[:start] + bytes(end - start) + text[end:]
+
+
+def test_zeros_that_hide_a_games_start_do_not_join_it_to_the_last(two_games, tmp_path):
+    end, start = two_games.index(b'{"type": "end"'), two_games.rindex(b'{"type": "game"')
+    last_deal = two_games.rindex(b'{"type": "deal"', 0, end)
+    (path := tmp_path / "cut.jsonl").write_bytes(zeroed(two_games, last_deal, start + 50))
+    assert resume(path)[1]["letters"] == {"A": 4, "B": 0}
+    assert [len(game.played.hands) for game in Record(path).games] == [4]
+
+
+def test_a_game_that_has_ended_is_not_opened_again(two_games, tmp_path):
+    ended = two_games[: two_games.rindex(b'{"type": "game"')]
+    call = ended.index(b'"1 kemps"')
+    (path := tmp_path / "cut.jsonl").write_bytes(zeroed(ended, call, call + 9))
+    view = resume(path)[1]
+    assert view["scene"] == "lobby"
+    assert sorted(one["wins"] for one in view["standings"]) == [0, 0, 1, 1]
+
+
+def test_a_bet_goes_with_its_hand(evening, tmp_path):
+    at = evening.index(b"\n", evening.index(b'"type": "deal"')) + 1
+    bet = to_line(Bet(0, 9, "Eve", 0)).encode()
+    (path := tmp_path / "cut.jsonl").write_bytes(evening[:at] + bet + bytes(9) + evening[at:])
+    assert resume(path)[1]["hand"] == 2
+    assert bet not in path.read_bytes()
+
+
+@pytest.mark.parametrize("which", [0, 1])
+def test_no_evening_with_zeros_is_taken_for_empty_or_changed_without_a_copy(
+    evening, tmp_path, which
+):
+    header, _, lines = evening.partition(b"\n")
+    evenings = [b'{"type": "evening"}\n' + lines] * 2
+    evenings[which] = zeroed(evenings[which], 20, evenings[which].index(b'{"type": "deal"'))
+    (path := tmp_path / "cut.jsonl").write_bytes(damaged := b"".join([header, b"\n", *evenings]))
+    assert resume(path)[0].damage
+    assert (tmp_path / "cut.jsonl.damaged-1").read_bytes() == damaged
+    assert not RecordFile(path).damage
+
+
+@pytest.mark.parametrize("film", [b"\0\0\0\x18ftypmp42" + bytes(99), bytes(32768) + b"\1CD001"])
+def test_another_kind_of_file_with_zeros_is_refused_and_left_alone(tmp_path, film):
+    (path := tmp_path / "film").write_bytes(film)
+    with pytest.raises(UserError, match="not the start of a Kemps record"):
+        RecordFile(path)
+    assert [*tmp_path.iterdir()] == [path]
 
 
 def test_a_record_of_nothing_but_zeros_is_named_and_kept_and_the_party_starts(tmp_path, party):

@@ -11,15 +11,18 @@ from kemps.api.settings import Settings, spelling
 from kemps.support import folders
 from kemps.support.errors import UserError
 from kemps.support.files import parse_toml, read_text, read_toml
-from kemps.support.phrases import joined
 
 VERSION = 1
 MAX_FILE_SIZE = 64 * 1024
 
 
+class OtherFormat(UserError):
+    """The file may be a newer Kemps's, which would want it back as it is."""
+
+
 class Remembered(NamedTuple):
     settings: Settings
-    damage: str | None = None  # to tell the host
+    damage: UserError | None = None
 
 
 def remembered_path() -> Path:
@@ -30,7 +33,7 @@ def load(path: Path, onto: Settings) -> Settings:
     changes = read_toml(path, MAX_FILE_SIZE)
     for key in [key for key in changes if spelling(key) == "version"]:
         if spelling(version := changes.pop(key)) != str(VERSION):
-            raise UserError(
+            raise OtherFormat(
                 f"{path}: version: {version!r} is not known; use {VERSION}, or update Kemps."
             )
     try:
@@ -45,15 +48,14 @@ def load_remembered() -> Remembered:
     try:
         return Remembered(load(path, Settings()) if os.path.exists(path) else Settings())
     except UserError as error:
-        damage = joined(
-            str(error), "The settings that are whole still count, and the file is kept."
-        )
-        return Remembered(_salvage(path), damage)
+        return Remembered(_salvage(path), error)
 
 
 def remember(changes: Mapping[str, object]) -> None:
     with folders.updating(path := remembered_path()):
         settings, damage = load_remembered()
+        if isinstance(damage, OtherFormat):
+            raise damage
         fields = {"version": VERSION, **settings.changed(changes).to_dict()}
         lines = [f"{key} = {json.dumps(value)}\n" for key, value in fields.items()]
         folders.write_private(path, "".join(lines), keep_the_old=bool(damage))

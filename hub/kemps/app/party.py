@@ -149,7 +149,8 @@ class _Rememberer:
         self._realtime = realtime
         self._saver = saver
         if damage := config.load_remembered().damage:
-            realtime.run(self._notices.post, "settings", damage)
+            kept = "The settings that are whole still count, and the file is kept."
+            realtime.run(self._notices.post, "settings", joined(str(damage), kept))
 
     def __call__(self, view: TableView) -> None:
         before, self._settings = self._settings, view.settings

@@ -1,28 +1,30 @@
-"""Takes out of a record's last evening whatever keeps it from being resumed.
+"""Takes out of a record whatever keeps an evening from being resumed.
 
 A power cut can leave a run of zeros where lines were. What follows in that hand cannot be trusted,
-so the hand stops there, or goes altogether if another was dealt after it.
+so the hand stops there, or goes altogether if another was dealt after it. If the damage is long
+enough to hide the start of another game, the hands after it go too.
 """
 
 from typing import NamedTuple
 
+from kemps.evening.tally import GameEnded
+from kemps.records import lines
 from kemps.records.reader import Damage, Excerpt, Record
 from kemps.records.upgrade import Roll
 from kemps.table.entries import (
+    Abandoned,
     Arranged,
     Dealt,
     Entry,
     EveningBegan,
     GameStarted,
-    Halted,
-    Played,
-    Raced,
-    Signalled,
+    SeatGiven,
 )
 from kemps.table.history import History
-from kemps_core.game import IN_PLAY, Refused
+from kemps_core.game import GAME_OVER, IN_PLAY, Refused
 
-_OF_A_HAND = Dealt | Played | Signalled | Raced | Halted
+_OUTSIDE_A_HAND = EveningBegan | Arranged | GameStarted | SeatGiven | Abandoned | GameEnded
+_SHORTEST_GAME_LINE = 500  # characters: its settings and its players
 
 
 class Mended(NamedTuple):
@@ -31,13 +33,17 @@ class Mended(NamedTuple):
 
 
 def mend(record: Record) -> Mended:
-    """An evening with nothing wrong comes back as it is."""
-    evening = record.evenings[-1]
-    whole = _WholeLines(evening.roll())
-    for line in Excerpt(record.path, record.text, evening.start, len(record.text)).each_line():
-        whole.offer(line)
-    before = record.text[record.start : evening.start]
-    return Mended(before + "".join(line for line, _ in whole.kept), whole.first_damage)
+    """Of the last evening, and any other with zeros in it. What is sound comes back as it is."""
+    texts, damage = [], None
+    for evening in record.evenings:
+        text = record.text[evening.excerpt.start : evening.excerpt.end]
+        if evening is record.evenings[-1] or "\0" in text:
+            whole = _WholeLines(evening.roll())
+            for line in evening.excerpt.each_line():
+                whole.offer(line)
+            text, damage = "".join(line for line, _ in whole.kept), damage or whole.first_damage
+        texts.append(text)
+    return Mended("".join(texts), damage)
 
 
 class _WholeLines:
@@ -46,7 +52,7 @@ class _WholeLines:
         self.first_damage: Damage | None = None
         self._roll = roll
         self._history: History | None = None
-        self._broken = False  # the hand in play has lost a line
+        self._lost = 0  # characters, since the last line that the game could trust
 
     def offer(self, line: Excerpt) -> None:
         history = self._history
@@ -57,32 +63,39 @@ class _WholeLines:
                 self.kept.append((line.text[line.start : line.end], entry))
         except (Damage, Refused) as damage:
             found = damage if isinstance(damage, Damage) else line.damage(damage)
-            self.first_damage, self._broken = self.first_damage or found, True
+            self.first_damage = self.first_damage or found
+            self._lost += line.end - line.start
 
     def _takes(self, entry: Entry) -> bool:
         if isinstance(entry, GameStarted):
-            self._history, self._broken = History(entry), False
-        elif isinstance(entry, EveningBegan | Arranged):
-            pass
-        elif not self._history:
+            self._history, self._lost = History(entry), 0
+            return True
+        if isinstance(entry, EveningBegan | Arranged):
+            return True
+        if not self._history:
             return False
-        elif self._broken and isinstance(entry, _OF_A_HAND):
-            if not isinstance(entry, Dealt):
+        if isinstance(entry, GameEnded) and self._history.game.phase != GAME_OVER:
+            self._drop_an_open_hand()  # its result stands, and nobody is to play it out again
+            self.kept.append((lines.to_line(Abandoned()), Abandoned()))
+        elif self._lost and isinstance(entry, Dealt):
+            self._drop_an_open_hand()
+            if self._lost >= _SHORTEST_GAME_LINE:
                 return False
-            if self._history.hand.number and self._history.game.phase in IN_PLAY:
-                self._drop_the_hand()
-            self._broken = False
-            return self._takes(entry)
-        else:
-            self._history.add(entry)
+            self._lost = 0
+        elif self._lost and not isinstance(entry, Abandoned | GameEnded):
+            return False
+        self._history.add(entry)
         return True
 
-    def _drop_the_hand(self) -> None:
+    def _drop_an_open_hand(self) -> None:
+        history = self._history
+        if not (history and history.hand.number and history.game.phase in IN_PLAY):
+            return
         start, deal = (self._latest(kind) for kind in (GameStarted, Dealt))
-        since_the_deal = (each for each in self.kept[deal:] if not isinstance(each[1], _OF_A_HAND))
-        self.kept[deal:] = since_the_deal
-        for _, entry in self.kept[start:]:
-            self._takes(entry)
+        self.kept[deal:] = [it for it in self.kept[deal:] if isinstance(it[1], _OUTSIDE_A_HAND)]
+        self._history = History(history.start)
+        for _, entry in self.kept[start + 1 :]:
+            self._history.add(entry)
 
     def _latest(self, kind: type[Entry]) -> int:
         return max(at for at, (_, entry) in enumerate(self.kept) if isinstance(entry, kind))

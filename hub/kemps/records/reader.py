@@ -30,7 +30,7 @@ MAX_LINE_LENGTH = 128 * 1024
 
 _LANDMARK = re.compile(r'"type"\s*:\s*"(evening|game|end|table)"')
 _HOLE = re.compile("\0+")  # what a power cut leaves of lines that had not reached the disk
-_ZEROS = "\0" * 64  # more than other kinds of file begin with
+_LINE = re.compile(r'^\{"type": "\w+", ', re.MULTILINE)
 _NOT_TEXT = re.compile("[\udc80-\udcff]")
 
 
@@ -55,10 +55,10 @@ class Excerpt:
         """Of its first line."""
         line = self.text[self.start : self.text.index("\n", self.start)]
         try:
-            if len(line) > MAX_LINE_LENGTH:
-                raise ValueError(f"longer than {MAX_LINE_LENGTH:,} characters")
             if "\0" in line:
                 raise ValueError("it holds zeros, as after a power cut")
+            if len(line) > MAX_LINE_LENGTH:
+                raise ValueError(f"longer than {MAX_LINE_LENGTH:,} characters")
             if not line.isascii() and _NOT_TEXT.search(line):
                 raise ValueError("it holds bytes that are not UTF-8 text")
             return lines.from_line(line, rules)
@@ -144,7 +144,7 @@ class RecordedGame:
 
 @dataclass
 class RecordedEvening:
-    start: int
+    excerpt: Excerpt
     date: str | None = None
     games: list[RecordedGame] = field(default_factory=list)
     first_table_line: Excerpt | None = None
@@ -164,9 +164,11 @@ class RecordedEvening:
     @property
     def is_empty(self) -> bool:
         """Nothing was played, and nobody gave a name: a hub was only started and stopped."""
-        table = _unless_damaged(self.table_line) if self.table_line else None
-        named = isinstance(table, Arranged) and any(guest.name for guest in table.guests)
-        return not (self.games or named)
+        return all(
+            isinstance(entry, EveningBegan)
+            or (isinstance(entry, Arranged) and not any(guest.name for guest in entry.guests))
+            for entry in map(_unless_damaged, self.excerpt.each_line())
+        )
 
     def tally(self, damage: list[UserError]) -> Tally:
         """Adds to `damage` what keeps a game from being counted."""
@@ -223,7 +225,9 @@ class Record:
             if game and kind in ("evening", "game"):
                 game.excerpt, game = replace(game.excerpt, end=at), None
             if kind == "evening" or not self.evenings:
-                self.evenings.append(RecordedEvening(at, _date_of(here)))
+                for evening in self.evenings[-1:]:
+                    evening.excerpt = replace(evening.excerpt, end=at)
+                self.evenings.append(RecordedEvening(here, _date_of(here)))
             if kind == "game":
                 game = RecordedGame(len(self.games) + 1, here, self.evenings[-1].roll)
                 self.games.append(game)
@@ -266,16 +270,22 @@ def _read(path: Path) -> str:
     """However long it is, once its beginning has shown that it is a record."""
     opening = read_opening(path, MAX_LINE_LENGTH)
     first = opening.lstrip().partition("\n")[0]
-    holed = _ZEROS in first or not opening.rstrip("\0").partition("\0")[1]
-    torn = holed and lines.HEADER.startswith(opening.partition("\0")[0])
     try:
-        if opening.strip() and not torn:
+        if opening.strip() and not _is_a_torn_record(opening):
             lines.check_header(first)
     except ValueError as error:
         number = opening.count("\n", 0, opening.index(first)) + 1
         raise UserError(f"{path}, line {number}: {error}.") from None
     text = _without_a_torn_line(read_text(path, None, keep_bad_bytes=True))
-    return _HOLE.sub("\0\n", text) if "\0" in text else text  # a line may be whole right after one
+    return (
+        _HOLE.sub("\\g<0>\n", text) if "\0" in text else text
+    )  # a line may be whole right after one
+
+
+def _is_a_torn_record(opening: str) -> bool:
+    """Its header is cut short or has zeros in it, and what else there is looks like a record."""
+    before, _, after = opening.partition("\0")
+    return lines.HEADER.startswith(before) and bool(not after.strip("\0") or _LINE.search(after))
 
 
 def _unless_damaged(line: Excerpt) -> Entry | None:

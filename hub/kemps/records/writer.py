@@ -204,7 +204,7 @@ class RecordFile:
         record = Record(self.path)
         empty = [*takewhile(lambda evening: evening.is_empty, reversed(record.evenings))]
         if resume and 0 < len(empty) < len(record.evenings):
-            record = Record(self.path, record.text[: empty[-1].start])
+            record = Record(self.path, record.text[: empty[-1].excerpt.start])
         text = record.text[record.start :]
         if record.evenings and ("\0" in text or (resume and not _resumes(record))):
             text, self.damage = mend(record)

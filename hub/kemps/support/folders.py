@@ -55,6 +55,7 @@ def write_private(path: Path, text: str, *, keep_the_old: bool = False) -> None:
 
     An old one that is kept, since someone may yet mend it, gets `.damaged-1` after its name.
     """
+    path = Path(os.path.realpath(path))  # a link stays a link
     scratch = path.with_name(f"{path.name}.{os.getpid()}.new")
     with _saving(path):
         try:

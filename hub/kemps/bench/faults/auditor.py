@@ -98,6 +98,7 @@ class Auditor:
             match entry:
                 case GameStarted(settings, players):
                     self._game = PlainGame(settings.rules == "cass", len(players))
+                    self._game.letters = [entry.letters] * self._game.teams
                     self._players, self._took_part = [*players], set()
                     self._gestures = settings.signals == "gesture"
                 case SeatGiven(seat, player) if game:
