@@ -3,7 +3,12 @@
 .venv/bin/python -m scripts.ablation [SETUPS] [MECHANISM...]
 
 It runs on profiles that the constants were not tuned on, each mechanism under the condition that it
-is there for, with the same seeds on and off. docs/timing-method.md has the table.
+is there for, with the same seeds on and off.
+
+These were tried and bought too little: fast probes on a new link, a refit at each quickest frame,
+keeping a comb when the interval halves, resting the interval's search, checking the grid against
+the bounds again, more play for soft delays, smoothing the computer's delay, outvoting one link, and
+spotting batches by a step or by the hub's own crystal.
 """
 
 import math

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 from tests.support import conda
 from tests.support.waiting import until
 
-# What docs/security.md gives the host to copy, which takes the path off and adds no header.
+# What docs/screen.md gives the host to copy, which takes the path off and adds no header.
 BARE = """
         proxy_pass http://127.0.0.1:{hub}/;
         proxy_http_version 1.1;
