@@ -17,7 +17,7 @@ const [acorn, walk, cssTree, data] = [
 ].map(require);
 
 // A table is whole without these: decorative motion, and what only a host's page draws.
-const OPTIONAL_FILES = ["css/motion.css", "css/handset.css"];
+const OPTIONAL_FILES = ["css/contrast.css", "css/motion.css", "css/handset.css"];
 // Likewise. A script must ask whether one exists before it uses it.
 const OPTIONAL = ["color-scheme", "text-wrap", ":focus-visible", "wakeLock", "captureStream"];
 

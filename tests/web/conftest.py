@@ -1,5 +1,8 @@
+from queue import Queue
+
 import pytest
 
+from kemps.api.codec import encode
 from tests.support.browser import chromium
 from tests.support.command import Servers
 from tests.web import gallery
@@ -21,3 +24,15 @@ def shots():
 def kemps(tmp_path):
     with Servers(tmp_path) as start:
         yield start
+
+
+@pytest.fixture
+def given(monkeypatch):
+    """The commands that pages give."""
+    given = Queue()
+
+    def keep(_, command):
+        given.put({key: value for key, value in encode(command).items() if value is not None})
+
+    monkeypatch.setattr("kemps.app.live.LiveRoom.command", keep)
+    return given

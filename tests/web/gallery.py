@@ -10,7 +10,7 @@ from typing import NamedTuple
 from unittest.mock import patch
 
 from kemps.api.seat import Panel, SeatView
-from kemps.api.sockets import Network, PanelMessage
+from kemps.api.sockets import Elapsed, Network, PanelMessage
 from kemps.api.view import Regular, TableView
 from kemps.app.live import LiveRoom
 from kemps.display import glass
@@ -216,6 +216,11 @@ def _a_game():
         table.run(3.5)
     yield "game-over", _shot(table)
 
+    table = _table(people=1).start()
+    table.host("table_talk", team="B")
+    table.run(2.1)
+    yield "game-over-solo", _shot(table)
+
 
 def _cass():
     table = _table(rules="cass", opening="cash").start("closed")
@@ -335,6 +340,9 @@ class Gallery:
         if holder:
             view = replace(view, seats=(_with_handset(view.seats[0], id=holder), *view.seats[1:]))
         self._realtime.run_from_thread(self._show, view, shot)
+
+    def elapsed(self):
+        return Elapsed()
 
     def command(self, command):
         pass

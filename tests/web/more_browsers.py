@@ -24,7 +24,7 @@ from tests.web import gallery, layout, test_layout
 pytestmark = pytest.mark.filterwarnings("ignore:setting remote_server_addr")
 
 SIDEWAYS = (667, 330)
-UNFELT = ("css selector", ".unfelt")
+SIGNALLED = ("css selector", ".signalled")
 
 
 def needed(program):
@@ -63,7 +63,12 @@ def webkit():
             display.terminate()
 
 
-# Every window that the suite itself leaves out
+# Every window that the suite itself leaves out, and a wider font, as a name's fallback may be
+
+
+@pytest.mark.parametrize(("kind", "width", "height"), test_layout.WINDOWS)
+def test_every_scene_can_be_read_in_a_wider_font(browser, kind, width, height):
+    test_layout.check(browser, kind, width, height, test_layout.WIDE_FONT)
 
 
 @pytest.mark.parametrize(
@@ -138,7 +143,7 @@ def test_a_game_from_the_lobby_to_its_winners(engine, kemps, tmp_path):
         browser.get(address.partition("#")[0] + "join")
         shown(browser, "input").send_keys("Ada", Keys.ENTER)
         shown(browser, ".sides .own")
-        insist(lambda: press(browser, "signal"), lambda: browser.find_elements(*UNFELT) != [])
+        insist(lambda: press(browser, "signal"), lambda: browser.find_elements(*SIGNALLED) != [])
         insist(lambda: press(browser, "ready"), lambda: bool(feed["countdown"]) or feed["hand"] > 0)
         until(lambda: feed["phase"] == "open")
 

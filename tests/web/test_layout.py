@@ -17,6 +17,12 @@ WINDOWS = [("table", 960, 540), ("phone", 320, 480), ("phone", 568, 260)]
 TOUCHED = ("phone", "tablet")
 
 _TOUR = "([stops, touch]) => tour(JSON.parse(stops), { touch })"
+_FONT_LOADED = """async () => {
+  if (!(await document.fonts.load('1em "Kemps Arimo"')).length) throw "The font is not served";
+  await document.fonts.ready;
+}"""
+WIDE_FONT = 'body { font-family: "DejaVu Sans", Verdana }'
+LARGE_TEXT = "html { font-size: 32px }"
 _RESTYLE = """text => {
   document.adoptedStyleSheets = [new CSSStyleSheet()];
   document.adoptedStyleSheets[0].replaceSync(text);
@@ -42,6 +48,7 @@ def opened(browser, kind, size=TV):
             page.goto(hub.host_address)
             hub.show(first, holder=held.get("holder"))
             page.wait_for_selector(".handset" if drawn else '[aria-label="Host\'s menu"]')
+        page.evaluate(_FONT_LOADED)
         page.evaluate(layout.FLAWS)
         for route in {"/feed", held.get("route", "/feed")}:
             while not page.evaluate("route => route in hearers", route):
@@ -49,9 +56,10 @@ def opened(browser, kind, size=TV):
         yield page, held
 
 
-def check(browser, kind, width, height):
+def check(browser, kind, width, height, style="", **some):
     with opened(browser, kind, (width, height)) as (page, held):
-        stops = json.dumps([*layout.stops(**held), *layout.menus(**held)])
+        page.evaluate(_RESTYLE, style)
+        stops = json.dumps([*layout.stops(**held, **some), *layout.menus(**held)])
         flaws = page.evaluate(_TOUR, [stops, kind in TOUCHED])
     assert not flaws, layout.summary(flaws)
 
@@ -59,6 +67,12 @@ def check(browser, kind, width, height):
 @pytest.mark.parametrize(("kind", "width", "height"), WINDOWS)
 def test_every_scene_can_be_read(browser, kind, width, height):
     check(browser, kind, width, height)
+
+
+def test_a_phone_with_large_text_can_be_read(browser):
+    check(
+        browser, "phone", 360, 560, LARGE_TEXT, only="^full-[48]-(hand|reveal)$", languages=["en"]
+    )
 
 
 PLANTED = {

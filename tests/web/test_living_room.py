@@ -149,7 +149,7 @@ def test_an_iphones_cue_is_large_and_moves_but_its_glow_does_not_change(seated, 
     quiet = light(page)
 
     buzz(hub)
-    page.wait_for_selector(".unfelt")
+    page.wait_for_selector(".signalled")
     phases = []
     for ms in (10, 210):
         page.evaluate(stop_at, ms)
@@ -160,7 +160,7 @@ def test_an_iphones_cue_is_large_and_moves_but_its_glow_does_not_change(seated, 
         assert phase.mean((0, 1)) == pytest.approx(quiet.mean((0, 1)), rel=0.02)
 
     hub.show(shots["reveal"], holder=HOLDER)
-    expect(page.locator(".unfelt")).to_have_count(0)
+    expect(page.locator(".signalled")).to_have_count(0)
 
 
 def test_a_signal_sounds_only_in_an_earphone_that_was_asked_for(seated):
@@ -169,7 +169,7 @@ def test_a_signal_sounds_only_in_an_earphone_that_was_asked_for(seated):
     hub, tab = seated(IPHONE + count)
     page = tab.page
     buzz(hub)
-    page.wait_for_selector(".unfelt")
+    page.wait_for_selector(".signalled")
     assert page.evaluate("tones") == 0
     page.get_by_role("button", name="This phone's menu").tap()
     page.get_by_role("button", name="earphone").tap()

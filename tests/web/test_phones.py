@@ -1,10 +1,12 @@
 import pytest
 
+from kemps.api import commands
 from kemps.api.sockets import Goodbye
 from kemps.links import phone as phones
 from kemps.timing.link_kinds import PHONE
 from kemps.timing.scheduler import MS
 from kemps_core.protocol import buttons, ticks
+from tests.support.seated import Seated
 from tests.web.served import goodbye, heard, in_loop, served, settle
 
 TOKEN, OTHER_TOKEN = "a" * 32, "b" * 32
@@ -16,14 +18,14 @@ class Phone:
     """Answers each face with a beat."""
 
     @classmethod
-    async def join(cls, table, token=TOKEN, *, boot=1, name="Ada"):
+    async def join(cls, table, token=TOKEN, *, boot=1, name="Ada", **info):
         self = cls()
         self.table, self.presses, self.face = table, 0, None
         self.socket = await table.socket("/phone", token)
         self.id = (await heard(self.socket, lambda message: "id" in message))["id"]
         self.remote = table.switchboard.remotes[self.id]
         await self.socket.send_json({"type": "name", "name": name})
-        await self.socket.send_json({"type": "info", "boot": boot, "first": 0})
+        await self.socket.send_json({"type": "info", "boot": boot, "first": 0, **info})
         await table.wait(500, self)
         assert self.remote.present
         return self
@@ -43,6 +45,35 @@ class Phone:
             self.face, header = faces[-1], self.header()
             echo = {"echo": self.face["serial"], "echo_at": header["now"]}
             await self.socket.send_json({"type": "beat", **header, **echo})
+
+
+@in_loop
+async def test_a_phone_with_a_coarse_clock_is_that_uncertain():
+    async with served(lan=True) as table:
+        fine = await Phone.join(table)
+        coarse = await Phone.join(table, OTHER_TOKEN, grain_ms=100)
+        assert fine.remote.clock.uncertainty.us < 5 * MS
+        assert coarse.remote.clock.uncertainty.us >= 100 * MS
+
+
+@in_loop
+async def test_a_page_that_opens_in_a_countdown_is_told_how_much_has_gone():
+    async with served() as table:
+        table.room.command(commands.Proceed())
+        await table.wait(1200)
+        assert (await heard(await table.socket("/feed")))["elapsed"]["countdown_ms"] == 1200
+
+
+def test_a_wait_stands_still_in_a_pause_and_the_pause_is_counted_out():
+    table = Seated(opening="go").start("closed")
+    table.run_until(lambda view: view["waiting"])
+    table.run(2)
+    table.host("pause")
+    table.run(5)
+    table.host("resume")
+    table.run(0.7)
+    elapsed = table.room.elapsed()
+    assert (elapsed.waiting_ms, elapsed.resume_ms) == pytest.approx((2000, 700), abs=110)
 
 
 @in_loop

@@ -2,14 +2,12 @@
 
 from itertools import cycle
 from pathlib import Path
-from queue import Queue
 
 import pytest
 from axe_playwright_python.base import AXE_SCRIPT
 from PIL import Image
 from playwright.sync_api import expect
 
-from kemps.api.codec import encode
 from kemps.display import glass
 from kemps.timing.scheduler import MS
 from kemps.web.access import phone_id
@@ -29,6 +27,7 @@ ALIKE = {"lobby-alone", "lobby-line", "hand-6", "pause", "reveal-8", "reveal-lon
     "coach-buzz",
     "coach-take",
     "cup-betting",
+    "game-over-solo",
 }
 
 _SERIOUS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
@@ -76,18 +75,6 @@ def test_the_table(browser, shots):
             page.get_by_role("button", name=button).click()
             assert serious_findings(page) == [], button
             page.keyboard.press("Escape")
-
-
-@pytest.fixture
-def given(monkeypatch):
-    """The commands that pages give."""
-    given = Queue()
-
-    def keep(_, command):
-        given.put({key: value for key, value in encode(command).items() if value is not None})
-
-    monkeypatch.setattr("kemps.app.live.LiveRoom.command", keep)
-    return given
 
 
 def test_the_hosts_buttons_give_their_commands(browser, shots, given):

@@ -19,7 +19,7 @@ from tests.web.served import goodbye, heard, in_loop, served, settle
 async def test_the_feed_gives_the_view_and_then_each_change():
     async with served() as table:
         feed = await table.socket("/feed")
-        assert await heard(feed) == {"type": "view", "view": table.view}
+        assert (await heard(feed)).items() >= {"type": "view", "view": table.view}.items()
         host = await table.socket("/host", table.host_token)
         await host.send_json({"do": "set", "key": "players", "value": 6})
         await heard(feed, lambda message: len(message["view"]["seats"]) == 6)

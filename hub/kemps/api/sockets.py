@@ -85,8 +85,18 @@ class RecordedHand:
 
 
 @dataclass(frozen=True)
+class Elapsed:
+    """How far the view's countdowns have run."""
+
+    countdown_ms: int = 0
+    waiting_ms: int = 0
+    resume_ms: int = 0
+
+
+@dataclass(frozen=True)
 class ViewMessage:
     view: TableView
+    elapsed: Elapsed | None = None  # only in a socket's first
     type: Literal["view"] = "view"
 
 
@@ -204,6 +214,7 @@ class NameMessage:
 class InfoMessage:
     boot: Annotated[int, range(1 << 32)]
     first: Byte
+    grain_ms: Annotated[int, range(101)] = 0  # the step in which its clock moves
     type: Literal["info"] = "info"
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from kemps.api.commands import Command
-from kemps.api.sockets import PanelMessage, PhonePage
+from kemps.api.sockets import Elapsed, PanelMessage, PhonePage
 from kemps.api.view import TableView
 from kemps.display import glass
 from kemps.links.phone import PhoneLink
@@ -21,6 +21,9 @@ class LiveRoom:
     @property
     def view(self) -> TableView:
         return self._room.view
+
+    def elapsed(self) -> Elapsed:
+        return self._realtime.run(self._room.elapsed)
 
     def watch(self, watcher: Callable[[TableView], None]) -> None:
         self._room.watchers.append(watcher)

@@ -10,7 +10,7 @@ from kemps.cli.console import JsonFlag, out, print_error, print_json
 from kemps.cli.play import NoBrowser, ScreenPort
 from kemps.support.desktop import open_browser
 from kemps.support.errors import UserError
-from kemps.support.text import printable
+from kemps.support.text import isolated
 
 if TYPE_CHECKING:
     from kemps.records.reader import PlayedGame, Record
@@ -98,10 +98,10 @@ def stats(
         for column in (0, 2, 3):
             table.columns[column].justify = "right"
         for one in found.people:
-            table.add_row(str(one.place), Text(printable(one.name)), str(one.games), str(one.wins))
+            table.add_row(str(one.place), Text(isolated(one.name)), str(one.games), str(one.wins))
         out.print(table)
     for award in found.awards:
-        out.print(printable(award_in_words(award)))
+        out.print(award_in_words(award))
 
 
 def _replayed(record: "Record", only: int | None) -> tuple[dict[int, "PlayedGame"], list[str]]:

@@ -8,7 +8,7 @@ from kemps.cli.bench import Jobs, Seed, cores
 from kemps.cli.console import JsonFlag, out, print_json, progress
 from kemps.cli.play import HEADLESS_REVEAL_SECONDS, Config, Preset, Signals, choose_settings
 from kemps.support.errors import UserError
-from kemps.support.text import printable
+from kemps.support.text import isolated, printable
 
 if TYPE_CHECKING:
     from kemps.bots.files import BotFile
@@ -69,7 +69,7 @@ def _entrants(arguments: list[str]) -> "dict[str, str | BotFile]":
 
 
 def _tell(results: "TournamentResults") -> None:
-    names = [printable(standing.name) for standing in results.ranking]
+    names = [isolated(standing.name) for standing in results.ranking]
     shown = {
         standing.bot: name if names.count(name) == 1 else printable(standing.bot)
         for standing, name in zip(results.ranking, names, strict=True)

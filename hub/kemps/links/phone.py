@@ -1,5 +1,7 @@
 """The link to a phone, which speaks the wire protocol's messages as JSON."""
 
+from dataclasses import replace
+
 from kemps.api import sockets
 from kemps.api.sockets import Dismissed, Goodbye
 from kemps.evening.names import tidy_name
@@ -7,6 +9,7 @@ from kemps.handsets.remote import Link
 from kemps.room.room import Room
 from kemps.timing.link_kinds import PHONE
 from kemps.timing.realtime import Realtime
+from kemps.timing.scheduler import MS
 from kemps_core.protocol import messages
 from kemps_core.protocol.face import COLOURS, PATTERNS, SILENT
 
@@ -44,6 +47,8 @@ class PhoneLink(Link):
     def hear(self, message: sockets.FromPhone) -> None:
         if self._remote.link is not self:
             return
+        if isinstance(message, sockets.InfoMessage):
+            self.kind = replace(PHONE, stamp_error=max(PHONE.stamp_error, message.grain_ms * MS))
         if isinstance(message, sockets.NameMessage):
             self._remote.name = tidy_name(message.name)  # longer than a Name message could hold
         elif isinstance(message, sockets.ChooseMessage):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from kemps.api.settings import Settings
 from kemps.api.view import Award, ByTeam, Story, ToldRace
 from kemps.records.reader import PlayedGame
+from kemps.support.text import isolated
 from kemps.table.history import by_team
 from kemps_core.cards import RANKS
 from kemps_core.rules import TEAM_NAMES, WORD
@@ -123,10 +124,11 @@ def _race(race: ToldRace, names: dict[int, str], calls: dict[str, str]) -> str:
 
 
 def award_in_words(award: Award) -> str:
-    first, *others = award.names or [""]
+    names = [*map(isolated, award.names)]
+    first, *others = names or [""]
     seconds = f"{(award.ms or 0) / 1000:.1f} s"
     if award.kind == "quickest_hand":
-        return f"Quickest hand: {' and '.join(award.names)}, in {seconds}"
+        return f"Quickest hand: {' and '.join(names)}, in {seconds}"
     if award.kind == "best_reader":
         return f"Best reader: {first}, with {award.points} points from bets"
     if award.kind == "best_stop":
@@ -136,4 +138,4 @@ def award_in_words(award: Award) -> str:
 
 
 def _names(names: Iterable[str]) -> dict[int, str]:
-    return {seat: name or f"Player {seat}" for seat, name in enumerate(names, 1)}
+    return {seat: isolated(name) or f"Player {seat}" for seat, name in enumerate(names, 1)}

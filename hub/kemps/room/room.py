@@ -10,10 +10,11 @@ from dataclasses import replace
 from kemps.api import commands
 from kemps.api.seat import SeatView
 from kemps.api.settings import Settings
+from kemps.api.sockets import Elapsed
 from kemps.api.view import Regular, TableView
 from kemps.evening.evening import Evening, HireBot
 from kemps.handsets.switchboard import Switchboard
-from kemps.room.attendance import Attendance, Pause
+from kemps.room.attendance import RESUMES_IN, Attendance, Pause
 from kemps.room.gate import VOID, Gate
 from kemps.room.host import Host
 from kemps.room.late_wins import LateWins
@@ -112,6 +113,12 @@ class Room:
         with self._intervening():
             if evening.seat_of(handset) is None and (free := evening.free_seats()):
                 evening.sit(evening.arrive(handset, ""), free[0])
+
+    def elapsed(self) -> Elapsed:
+        """For a page that comes in the middle of a countdown."""
+        resumes_at = self._pause.resumes_at
+        resume = RESUMES_IN - (resumes_at - self.scheduler.now) if resumes_at else 0
+        return Elapsed(*self.table.timers.elapsed_ms(), resume // MS)
 
     @contextmanager
     def _intervening(self) -> Iterator[None]:

@@ -14,3 +14,10 @@ def printable(text: str) -> str:
     spaced = (" " if character.isspace() else character for character in text)
     kept = (c for c in spaced if unicodedata.category(c) not in _UNPRINTABLE or _SHAPING.match(c))
     return "".join(kept).strip()
+
+
+def isolated(name: str) -> str:
+    """Printable, and marked off if it runs from right to left, so that its line keeps its order."""
+    name = printable(name)
+    right_to_left = any(unicodedata.bidirectional(c) in ("R", "AL", "AN") for c in name)
+    return f"\N{FIRST STRONG ISOLATE}{name}\N{POP DIRECTIONAL ISOLATE}" if right_to_left else name

@@ -247,6 +247,14 @@ class Timers:
             self._wait_end.cancelled = True
         self.waiting = self._wait_end = None
 
+    def elapsed_ms(self) -> tuple[int, int]:
+        """Of the countdown, and of the wait."""
+
+        def gone(timer: Countdown | Wait | None, end: Ticket | None) -> int:
+            return timer.ms - (end.at - self.on_screen) // MS if timer and end else 0
+
+        return gone(self.countdown, self._countdown_end), gone(self.waiting, self._wait_end)
+
     def stop_all(self) -> None:
         self._era += 1
         self.stop_waiting()

@@ -26,6 +26,8 @@ class RoomAccess(Protocol):
     @property
     def view(self) -> TableView: ...
 
+    def elapsed(self) -> sockets.Elapsed: ...
+
     def watch(self, watcher: Callable[[TableView], None]) -> None: ...
 
     def command(self, command: Command) -> None:
@@ -56,7 +58,7 @@ class Feed:
         room.watch(self._show)
 
     async def converse(self, page: Page) -> None:
-        page.send(sockets.ViewMessage(self._room.view))
+        page.send(sockets.ViewMessage(self._room.view, self._room.elapsed()))
         self.pages.add(page)
         try:
             async for _ in page:

@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from functools import partial
 from pathlib import Path
 
+import fontpkg_arimo
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
@@ -16,16 +17,18 @@ from kemps.web.network import Door, Doorkeeper, listen
 from kemps.web.reach import Reach
 
 STATIC = Path(__file__).with_name("static")
+FONT = fontpkg_arimo.ROOT / "files" / "Arimo[wght].ttf"
 MAX_REQUEST_BODY = 1024
 IDLE_SECONDS = 15
 
 # Not from `mimetypes`: on Windows it reads the registry, where .js is often wrong.
 _TYPES = {
-    ".html": "text/html",
-    ".js": "text/javascript",
-    ".css": "text/css",
-    ".json": "application/json",
-    ".svg": "image/svg+xml",
+    ".html": "text/html; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".css": "text/css; charset=utf-8",
+    ".json": "application/json; charset=utf-8",
+    ".svg": "image/svg+xml; charset=utf-8",
+    ".ttf": "font/ttf",
 }
 
 _log = logging.getLogger(__name__)
@@ -34,13 +37,13 @@ _THEIR_FAULT = (HttpProcessingError, ConnectionError)
 _log.addFilter(lambda entry: not isinstance(entry.exc_info and entry.exc_info[1], _THEIR_FAULT))
 
 
-def static_file(name: str) -> Handler:
+def static_file(name: str | Path) -> Handler:
     """Read now, so that no request waits for the disk while presses are being stamped."""
     path = STATIC / name
     body = path.read_bytes()
 
     async def send(request: web.Request) -> web.Response:
-        return web.Response(body=body, content_type=_TYPES[path.suffix], charset="utf-8")
+        return web.Response(body=body, headers={"Content-Type": _TYPES[path.suffix]})
 
     return send
 
@@ -54,6 +57,7 @@ async def open_site(routes: Iterable[web.RouteDef], reach: Reach) -> AsyncIterat
     files = (p.relative_to(STATIC).as_posix() for p in STATIC.rglob("*") if p.suffix in _TYPES)
     routes = [
         *(web.get(f"/static/{name}", static_file(name)) for name in files),
+        web.get("/static/arimo.ttf", static_file(FONT)),
         web.get("/", static_file("table.html")),
         *routes,
     ]

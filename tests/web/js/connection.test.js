@@ -151,6 +151,12 @@ test("the page is drawn again only when something on it changes", () => {
   );
 });
 
+test("a signal is shown even by a phone that says it has vibrated", () => {
+  const { phone, socket, vibrations } = joinedPhone();
+  socket.deliver({ ...FACE, buzz: 0x10 });
+  assert.deepEqual([phone.signalled, vibrations.length], [true, 1]);
+});
+
 test("the dots light for a signal even where the phone may not vibrate", () => {
   const { clock, phone, socket, vibrations } = joinedPhone();
   navigator.userActivation = { hasBeenActive: false };

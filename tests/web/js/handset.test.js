@@ -5,6 +5,7 @@ import test, { beforeEach } from "node:test";
 import { Fingers, HAND_BUTTONS } from "#static/handset/buttons.js";
 import { coach } from "#static/handset/coach.js";
 import { DARK, slotSymbol } from "#static/handset/picture.js";
+import { grainOf, Stamps } from "#static/handset/stamps.js";
 import { rich } from "#static/lib/words.js";
 import { openBrowser } from "./browser.js";
 import { HAND, LOBBY, REVEAL, SEAT } from "./views.js";
@@ -51,20 +52,52 @@ test("Hold keeps an H down for one more press", () => {
 test("Hold lets go of a button that is clicked again, and of a whole chord", () => {
   const made = contacts((fingers, click) => {
     fingers.togglePin();
-    ["signal", "signal", ...HAND_BUTTONS].forEach(click);
+    ["h2", "h2", ...HAND_BUTTONS].forEach(click);
     assert.equal(fingers.pinning, false);
   });
-  assert.equal(made, "+h1 +h2 +h3 +h4 -h1 -h2 -h3 -h4");
+  assert.equal(made, "+h2 -h2 +h1 +h2 +h3 +h4 -h1 -h2 -h3 -h4");
 });
 
-test("Hold, SIGNAL and KEMPS is a Double, and no signal before it", () => {
-  const double = (fingers, click) => {
-    fingers.togglePin();
-    click("signal");
-    assert.equal(fingers.holds("signal"), false);
-    click("kemps");
-  };
-  assert.equal(contacts(double), "+signal +kemps -kemps -signal");
+test("Hold and SIGNAL is a signal that ends by itself, and with KEMPS a Double", () => {
+  const { clock } = openBrowser();
+  const holdSignalAnd = (then) =>
+    contacts((fingers, click) => {
+      fingers.togglePin();
+      click("signal");
+      clock.wait(1000);
+      assert.equal(fingers.holds("signal"), true);
+      then(click);
+    });
+  assert.equal(
+    holdSignalAnd(() => clock.wait(2000)),
+    "+signal -signal",
+  );
+  assert.equal(
+    holdSignalAnd((click) => click("kemps")),
+    "+signal +kemps -kemps -signal",
+  );
+});
+
+test("an event's own time is its stamp, unless that is coarse or on another clock", () => {
+  const { clock } = openBrowser({ now: 50_000 });
+  const early = (stamps, ages) =>
+    ages.map((age) => clock.now - stamps.of({ timeStamp: clock.now - age }));
+  assert.deepEqual(early(new Stamps(0.1), [8, 200, 200, 8]), [8, 200, 200, 8]);
+  assert.deepEqual(early(new Stamps(100), [8, 90]), [0, 0]);
+  assert.deepEqual(early(new Stamps(0.1), [-1.9e12, 40_000]), [0, 0]);
+  assert.equal(early(new Stamps(0.1), [300, 300, 300, 300]).at(-1), 0);
+});
+
+test("a clock's grain is measured, and one that stands still is the coarsest", () => {
+  for (const grain of [0.125, 16, 100]) {
+    let now = 0;
+    const read = () => Math.floor(now++ / 64 / grain) * grain;
+    assert.equal(grainOf(read), grain);
+  }
+  assert.equal(
+    grainOf(() => 7),
+    100,
+  );
 });
 
 test("no pin outlasts its scene", () => {

@@ -823,8 +823,15 @@ export type RecordedHand = TableView & {
   readonly ending: GameEnding | null;
 };
 
+export type Elapsed = {
+  readonly countdown_ms: number;
+  readonly waiting_ms: number;
+  readonly resume_ms: number;
+};
+
 export type ViewMessage = {
   readonly view: TableView;
+  readonly elapsed: Elapsed | null;
   readonly type: "view";
 };
 
@@ -911,6 +918,7 @@ export type NameMessage = {
 export type InfoMessage = {
   readonly boot: number;
   readonly first: number;
+  readonly grain_ms?: number;
   readonly type: "info";
 };
 

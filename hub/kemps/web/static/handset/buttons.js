@@ -1,6 +1,8 @@
 // A handset's twelve buttons, under any mix of keys, touches and the mouse.
 
+import { isTyping } from "../lib/strays.js";
 import { t } from "../lib/words.js";
+import { Stamps } from "./stamps.js";
 
 export const ROW_BUTTONS = ["r1", "r2", "r3", "r4"];
 export const HAND_BUTTONS = ["h1", "h2", "h3", "h4"];
@@ -8,7 +10,8 @@ export const HAND_BUTTONS = ["h1", "h2", "h3", "h4"];
 export const BUTTONS = [...ROW_BUTTONS, ...HAND_BUTTONS, "ready", "stop", "kemps", "signal"];
 
 const MODIFIERS = [...HAND_BUTTONS, "signal"];
-const DOUBLE_LEAD_MS = 1;
+// Long enough for a real signal, or to reach KEMPS. Left down, it would make the next call a Double.
+const SIGNAL_PINNED_MS = 3000;
 
 /** @typedef {string | number} Finger A pointer's id, a key's code, or any other name. */
 
@@ -18,8 +21,7 @@ export class Fingers {
   pinning = false;
   /** The button under each finger. @type {Map<Finger, string>} */
   #on = new Map();
-  /** A pinned SIGNAL goes down only with KEMPS, or it would first be a real signal. */
-  #doubling = false;
+  #unpin = 0;
   #scene = "";
   #contact;
   #changed;
@@ -38,11 +40,6 @@ export class Fingers {
     return [...this.#on.values()].includes(button);
   }
 
-  /** Whether to draw it down. @param {string} button */
-  shows(button) {
-    return this.holds(button) || (button === "signal" && this.#doubling);
-  }
-
   /** No pin outlasts the scene that it was meant for. @param {string} scene */
   follow(scene) {
     const pinned = this.pinning && scene !== this.#scene;
@@ -53,8 +50,6 @@ export class Fingers {
   /** @param {Finger} finger @param {string} button */
   press(finger, button, at = performance.now()) {
     if (this.#on.has(finger)) return;
-    if (button === "kemps" && this.#doubling)
-      this.press("pin signal", "signal", at - DOUBLE_LEAD_MS);
     const wasDown = this.holds(button);
     this.#on.set(finger, button);
     if (!wasDown) this.#contact(button, true, at);
@@ -72,7 +67,8 @@ export class Fingers {
   }
 
   liftAll() {
-    this.pinning = this.#doubling = false;
+    this.pinning = false;
+    clearTimeout(this.#unpin);
     for (const finger of [...this.#on.keys()]) this.lift(finger);
     this.#changed();
   }
@@ -96,13 +92,11 @@ export class Fingers {
    */
   point(finger, button, at) {
     if (!this.pinning || !MODIFIERS.includes(button)) return this.press(finger, button, at);
-    if (button === "signal") {
-      this.#doubling = !this.#doubling;
-      return this.#changed();
-    }
     const pin = `pin ${button}`;
+    if (button === "signal") clearTimeout(this.#unpin);
     if (this.#on.has(pin)) return this.lift(pin, at);
     this.press(pin, button, at);
+    if (button === "signal") this.#unpin = setTimeout(() => this.liftAll(), SIGNAL_PINNED_MS);
     if (HAND_BUTTONS.every((key) => this.holds(key))) this.liftAll();
   }
 }
@@ -110,8 +104,9 @@ export class Fingers {
 /** Lets the page's keyboard, touches and mouse work the buttons. @param {Fingers} fingers */
 export function listenForPresses(fingers) {
   claimTouches(".phone, .handset, [data-button]");
-  listenToPointers(fingers);
-  listenToKeyboard(fingers);
+  const stamps = new Stamps();
+  listenToPointers(fingers, stamps);
+  listenToKeyboard(fingers, stamps);
   addEventListener("blur", () => fingers.liftAll());
   document.addEventListener("visibilitychange", () => fingers.liftAll());
 }
@@ -120,16 +115,16 @@ export function listenForPresses(fingers) {
 const within = ({ target }, selector) =>
   target instanceof Element ? target.closest(selector) : null;
 
-/** @param {Fingers} fingers */
-function listenToPointers(fingers) {
+/** @param {Fingers} fingers @param {Stamps} stamps */
+function listenToPointers(fingers, stamps) {
   /** @param {Event} event */
   const buttonAt = (event) => within(event, "[data-button]")?.getAttribute("data-button");
   /** @param {PointerEvent} event */
-  const lift = (event) => fingers.lift(event.pointerId, event.timeStamp);
+  const lift = (event) => fingers.lift(event.pointerId, stamps.of(event));
 
   addEventListener("pointerdown", (event) => {
     const button = buttonAt(event);
-    if (button && event.button === 0) fingers.point(event.pointerId, button, event.timeStamp);
+    if (button && event.button === 0) fingers.point(event.pointerId, button, stamps.of(event));
   });
   addEventListener("pointerup", lift);
   addEventListener("pointercancel", lift);
@@ -137,7 +132,7 @@ function listenToPointers(fingers) {
   addEventListener("click", (event) => {
     const button = buttonAt(event);
     if (button && !event.detail && !event.pointerType) {
-      fingers.point("click", button, event.timeStamp);
+      fingers.point("click", button, stamps.of(event));
       fingers.lift("click");
     }
   });
@@ -191,8 +186,8 @@ export function keyFor(button) {
   return ((code.startsWith("Key") && layout?.get(code)) || code.slice(-1)).toUpperCase();
 }
 
-/** @param {Fingers} fingers */
-function listenToKeyboard(fingers) {
+/** @param {Fingers} fingers @param {Stamps} stamps */
+function listenToKeyboard(fingers, stamps) {
   /** @type {Navigator & { keyboard?: { getLayoutMap?(): Promise<Map<string, string>> } }} */
   const { keyboard } = navigator;
   keyboard?.getLayoutMap?.().then(
@@ -212,7 +207,7 @@ function listenToKeyboard(fingers) {
   /** @param {KeyboardEvent} event */
   const buttonFor = (event) => {
     const forThePage = event.code === "Space" && tabbing && within(event, "button");
-    if (forThePage || within(event, "dialog[open], form")) return null;
+    if (forThePage || isTyping(event)) return null;
     return Object.keys(KEYS).find((button) => KEYS[button] === event.code);
   };
 
@@ -223,10 +218,10 @@ function listenToKeyboard(fingers) {
     if (event.metaKey) fingers.liftAll();
     if (!button || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
-    if (!event.repeat) fingers.press(event.code, button, event.timeStamp);
+    if (!event.repeat) fingers.press(event.code, button, stamps.of(event));
   });
   addEventListener("keyup", (event) => {
     if (buttonFor(event)) event.preventDefault();
-    fingers.lift(event.code, event.timeStamp);
+    fingers.lift(event.code, stamps.of(event));
   });
 }

@@ -4,6 +4,7 @@
 /** @import { Holder } from "./picture.js" */
 import {
   dealerName,
+  dealsFrom,
   guestName,
   guestWith,
   hasRow,
@@ -47,7 +48,7 @@ export function coach({ view, place, panel }, { discreet = false, id = "", buzze
       if (!buzzes && view.settings.signals !== "gesture") return say("ready.no_buzz");
       return discreet ? say("ready") : say("lobby", ["ready"]);
     case "duel":
-      return say("duel");
+      return say(view.phase === "done" ? "look" : "duel");
     case "hand":
       if (view.halted_by) return say(view.halted_by === place.seat ? "name_team" : "halted");
       return (
@@ -157,9 +158,10 @@ function secretly(view, { seat }, { hand, slots, signal, gesture }) {
 
 /** @param {RowView} view @param {api.Place} place @param {api.SeatView} own */
 function play(view, { seat }, { slots, armed, gesture, may_sweep }) {
-  const deals = view.dealer === seat && view.guest_dealer === null;
   if (view.waiting_for_go)
-    return deals ? say("go", ["ready"]) : say("no_go", [], { name: dealerName(view) });
+    return dealsFrom(view, seat)
+      ? say("go", ["ready"])
+      : say("no_go", [], { name: dealerName(view) });
   if (slots.includes("touched"))
     return say(view.allows.shared_touches ? "give.shared" : "give", HAND_BUTTONS);
   if (armed !== null) return say("armed", ROW_BUTTONS);

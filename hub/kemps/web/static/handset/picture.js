@@ -69,7 +69,7 @@ export function handset({ view, place, panel }, fingers, pointAt, keyFor) {
         "data-button": button,
         class: [
           /\d/.test(button) ? button[0] : button,
-          fingers.shows(button) && "down",
+          fingers.holds(button) && "down",
           button === HAND_BUTTONS[panel.seat.armed ?? -1] && "armed",
           pointAt.includes(button) && "wanted",
         ],
@@ -80,7 +80,8 @@ export function handset({ view, place, panel }, fingers, pointAt, keyFor) {
       keyFor && h("kbd.shortcut", keyFor(button)),
     );
   };
-  const row = hasRow(view) && !view.halted_by ? view.row : [];
+  const covered = view.pause?.resume_ms === null; // or a pause would be time to plan
+  const row = hasRow(view) && !view.halted_by && !covered ? view.row : [];
   const cards = row.map((laid) => laidCard(view, laid));
   const ranks = [...(panel.seat.hand ?? "")].map((rank) =>
     h("span.rank", lettering(rankText(rank))),

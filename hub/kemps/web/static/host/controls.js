@@ -4,9 +4,9 @@
 /** @import { Dialog } from "../table/dialog.js" */
 import { urlOf } from "../lib/hub.js";
 import { CLOSE_CODES, Socket } from "../lib/socket.js";
-import { thisBrowser } from "../lib/storage.js";
+import { thisBrowser, thisTab } from "../lib/storage.js";
 import { canPause, isPausedByHost } from "../lib/view.js";
-import { guestsMenu, hostMenu, seatMenu } from "./menus.js";
+import { askFirst, guestsMenu, hostMenu, seatMenu } from "./menus.js";
 
 export class HostControls {
   /** null until it is known whether this page may host. @type {boolean | null} */
@@ -15,7 +15,8 @@ export class HostControls {
   #token = null;
   /** Whether a charge of table talk is being argued. */
   hearing = false;
-  #pausedByPage = false;
+  /** It outlasts a reload, which hides the page and so pauses. */
+  #pausedByPage = thisTab.get("paused") === "true";
   #changed;
   #socket;
 
@@ -70,6 +71,14 @@ export class HostControls {
     this.dialog.open((view) => guestsMenu(view, this));
   }
 
+  askToEndGame() {
+    this.dialog.open(() => askFirst(this, "abandon", "host.lobby", { do: "lobby" }));
+  }
+
+  askForNewEvening() {
+    this.dialog.open(() => askFirst(this, "new_evening", "host.new_evening", { do: "proceed" }));
+  }
+
   hearTableTalk() {
     this.hearing = true;
     this.dialog.dismiss();
@@ -89,9 +98,10 @@ export class HostControls {
    */
   pauseWhile(view, covered) {
     if (!canPause(view)) this.hearing = false;
-    const wanted = Boolean(this.allowed) && canPause(view) && (covered || this.hearing);
+    if (!this.allowed) return;
+    const wanted = canPause(view) && (covered || this.hearing);
     if (wanted === this.#pausedByPage || (wanted && isPausedByHost(view))) return;
-    this.#pausedByPage = wanted;
+    this.#rememberPause(wanted);
     this.send({ do: wanted ? "pause" : "resume" });
   }
 
@@ -103,9 +113,15 @@ export class HostControls {
   /** @param {api.TableView} view */
   togglePause(view) {
     this.send({ do: this.hasPaused(view) ? "resume" : "pause" });
-    this.#pausedByPage = false;
+    this.#rememberPause(false);
     this.dialog.dismiss();
   }
+
+  /** @param {boolean} byPage */
+  #rememberPause = (byPage) => {
+    this.#pausedByPage = byPage;
+    thisTab.set("paused", String(byPage));
+  };
 
   #connect = () => {
     const given = location.hash.slice(1);

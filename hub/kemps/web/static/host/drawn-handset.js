@@ -120,6 +120,8 @@ export class DrawnHandset {
 
 /** Or "press R" would be taken to mean the keyboard's R. @param {string} name */
 function chipWithKeys(name) {
-  const meant = BUTTONS.filter((button) => button.replace(/\d/, "") === name.toLowerCase());
+  const meant = BUTTONS.filter((button) =>
+    [button, button.replace(/\d/, "")].includes(name.toLowerCase()),
+  );
   return chip(name, h("span.keycap", meant.map(keyFor).join(" ")));
 }

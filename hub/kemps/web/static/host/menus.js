@@ -73,7 +73,6 @@ function gameControls(view, controls) {
   const toggle = controls.hasPaused(view) ? "resume" : "pause";
   const undecided = view.scene === "hand" || (view.scene === "reveal" && !view.decided);
   const decided = view.scene === "reveal" && view.decided;
-  const askToEnd = () => controls.dialog.open(() => endGame(controls));
   const bots = view.spares.length ? view.seats.filter(({ player }) => player && player.bot) : [];
   return [
     section(
@@ -88,7 +87,7 @@ function gameControls(view, controls) {
         h("button.button", { onclick: () => controls.hearTableTalk() }, t("host.table_talk")),
       decided
         ? h("button.button", sends(controls, { do: "proceed" }), t("host.next"))
-        : h("button.button", { onclick: askToEnd }, t("host.abandon")),
+        : h("button.button", { onclick: () => controls.askToEndGame() }, t("host.abandon")),
     ),
     bots.map((place) =>
       section(
@@ -180,7 +179,7 @@ function forget(controls, { name }) {
     controls.openGuests();
   };
   return {
-    title: t("host.forget", { name }),
+    title: t("host.forget", { name: guestName(name) }),
     body: [
       h("p", t("host.forget.why")),
       h(".choices", h("button.button.danger", { onclick }, t("host.forget.yes"))),
@@ -238,12 +237,15 @@ export function guestsMenu(view, controls) {
   };
 }
 
-/** @param {HostControls} controls */
-const endGame = (controls) => ({
-  title: t("abandon.title"),
+/**
+ * Before what cannot be undone. `topic` and `label` name messages.
+ * @param {HostControls} controls @param {string} topic @param {string} label @param {api.Command} command
+ */
+export const askFirst = (controls, topic, label, command) => ({
+  title: t(`${topic}.title`),
   body: [
-    h("p", t("abandon.text")),
-    h(".choices", h("button.button.danger", sends(controls, { do: "lobby" }), t("host.lobby"))),
+    h("p", t(`${topic}.text`)),
+    h(".choices", h("button.button.danger", sends(controls, command), t(label))),
   ],
 });
 

@@ -22,9 +22,12 @@ function shrinkage(element) {
 
 /** Call it after each drawing. @param {string} layout changes when there may be more room */
 export function fitText(layout) {
-  const smallest = Math.max(SMALLEST_PX, SMALLEST_REM * sizeOf(document.documentElement));
+  const page = document.documentElement;
+  const fromAfar = page.matches(".table-page") ? SMALLEST_REM * sizeOf(page) : 0;
+  const smallest = Math.max(SMALLEST_PX, fromAfar);
+  document.fonts.onloadingdone = () => fitText(layout);
   let unsettled = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(".fit")]);
-  const room = [layout, innerWidth, innerHeight].join();
+  const room = [layout, innerWidth, innerHeight, document.fonts.status].join();
   for (const element of unsettled) {
     if (fitted.get(element) === room + element.textContent) continue;
     fitted.set(element, room + element.textContent);

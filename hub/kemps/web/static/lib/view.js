@@ -25,15 +25,21 @@ export const teamsOf = (view) => Object.keys(view.letters);
 /** @param {api.TableView} view @param {string} team */
 export const membersOf = (view, team) => view.seats.filter((place) => place.team === team);
 
+// Hebrew, Arabic and the other scripts that run from right to left. Old browsers have no \p{}.
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufeff\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
+
+/** So that it cannot reorder the line that it stands in. @param {string} name */
+const isolated = (name) => (RIGHT_TO_LEFT.test(name) ? `\u2068${name}\u2069` : name);
+
 /** @param {api.TableView} view @param {number} seat */
 export function nameOf(view, seat) {
   const { name = "", guest = null } = placeOf(view, seat).player || {};
-  return name || t("player", { seat: guest || seat });
+  return isolated(name) || t("player", { seat: guest || seat });
 }
 
-/** The hub numbers, in English, a guest who has given no name. @param {string} name */
+/** A name, to be shown. The hub numbers, in English, a guest who has given no name. @param {string} name */
 export const guestName = (name) =>
-  name.replace(/^Player (\d+)$/, (_, seat) => t("player", { seat }));
+  isolated(name).replace(/^Player (\d+)$/, (_, seat) => t("player", { seat }));
 
 /** @param {api.NextPlayer} next */
 export const nextName = ({ name }) => (name === null ? t("over.bot") : guestName(name));
@@ -49,6 +55,9 @@ export const asPlayed = (view) => ({
   ...view,
   seats: view.seats.map((place, n) => ({ ...place, player: { ...place.player, ...view.cast[n] } })),
 });
+
+/** @param {api.TableView} view @param {number} seat */
+export const dealsFrom = (view, seat) => view.dealer === seat && view.guest_dealer === null;
 
 /** Who is to say GO. @param {api.TableView} view */
 export const dealerName = (view) =>

@@ -10,7 +10,7 @@ import { Protocol } from "./protocol.js";
 
 const HANG_UP_MS = 6000;
 const CUE_MS = 1500;
-const UNFELT_CUE_MS = 5000; // its owner is watching the television
+const SIGNALLED_MS = 5000; // its owner is watching the television
 const VOID_MS = 700;
 // The hub allows a touch 50 ms to reach the page. After a longer hiccup, touches may be queued.
 const HICCUP_MS = 30;
@@ -70,15 +70,21 @@ export class Connection {
   #inHand = false;
   #lead = wallClockLead();
   #stepAt = Infinity;
-  #timers = { step: 0, hangUp: 0, cue: 0, unfelt: 0, void: 0 };
+  #timers = { step: 0, hangUp: 0, cue: 0, signalled: 0, void: 0 };
   #drawn = "";
 
-  /** @param {Identity} identity @param {{ changed(): void, joined(): void }} listeners */
-  constructor(identity, listeners) {
+  /**
+   * @param {Identity} identity @param {{ changed(): void, joined(): void }} listeners
+   * @param {number} grainMs the step in which this browser's clock moves
+   */
+  constructor(identity, listeners, grainMs = 0) {
     this.#identity = identity;
     this.#listeners = listeners;
     this.#protocol = new Protocol({
-      send: (message) => this.#socket.send(message),
+      send: (message) =>
+        this.#socket.send(
+          message.type === "info" ? { ...message, grain_ms: Math.round(grainMs) } : message,
+        ),
       buzz: (pattern) => this.#buzz(pattern),
       name: () => identity.name ?? "",
     });
@@ -117,14 +123,14 @@ export class Connection {
     return this.#timers.void ? voided(panel) : panel;
   }
 
-  /** Whether there is a signal that the phone could not vibrate for. */
-  get unfelt() {
-    return Boolean(this.#timers.unfelt);
+  /** Whether the H keys flash for a partner's signal. */
+  get signalled() {
+    return Boolean(this.#timers.signalled);
   }
 
   /** No cue outlives its scene. */
   endCues() {
-    for (const what of /** @type {const} */ (["cue", "unfelt"])) {
+    for (const what of /** @type {const} */ (["cue", "signalled"])) {
       clearTimeout(this.#timers[what]);
       this.#timers[what] = 0;
     }
@@ -205,18 +211,18 @@ export class Connection {
     }, Math.ceil(ms));
   }
 
-  /** The dots always light: a browser may claim to vibrate and not do so. @param {number} number */
+  /** It is always shown too: a phone on silent says that it vibrates, and does not. @param {number} number */
   #buzz(number) {
     const pattern = this.#welcome?.patterns[number];
     if (!pattern) return;
     const allowed = navigator.userActivation?.hasBeenActive ?? true;
-    const felt = number !== this.#welcome?.silent && allowed && navigator.vibrate?.([...pattern]);
-    if (!felt) this.#showFor("unfelt", UNFELT_CUE_MS);
+    if (number !== this.#welcome?.silent && allowed) navigator.vibrate?.([...pattern]);
+    this.#showFor("signalled", SIGNALLED_MS);
     this.earphone.play(pattern);
     this.#showFor("cue", CUE_MS);
   }
 
-  /** @param {"cue" | "unfelt" | "void"} what @param {number} ms */
+  /** @param {"cue" | "signalled" | "void"} what @param {number} ms */
   #showFor(what, ms) {
     clearTimeout(this.#timers[what]);
     this.#timers[what] = setTimeout(() => {
@@ -241,7 +247,7 @@ export class Connection {
 
   /** Faces come ten times a second, and most are like the last. */
   #redrawIfChanged() {
-    const shown = JSON.stringify([this.state, this.panel, this.unfelt, this.#identity.name]);
+    const shown = JSON.stringify([this.state, this.panel, this.signalled, this.#identity.name]);
     if (shown === this.#drawn) return;
     this.#drawn = shown;
     this.#listeners.changed();

@@ -3,15 +3,18 @@
 import { face } from "../art/avatar.js";
 import { icon } from "../art/icons.js";
 import { logo } from "../art/lettering.js";
-import { Fingers, listenForPresses } from "../handset/buttons.js";
+import { Fingers, HAND_BUTTONS, listenForPresses } from "../handset/buttons.js";
 import { coach } from "../handset/coach.js";
 import { handset } from "../handset/picture.js";
+import { grainOf } from "../handset/stamps.js";
 import { keepScreenAwake } from "../lib/awake.js";
+import { followCountdowns, startCountdowns } from "../lib/countdowns.js";
 import { find, h, render, withTypedText } from "../lib/dom.js";
 import { fitText } from "../lib/fit.js";
 import { onNewRoomCode } from "../lib/hub.js";
 import { CLOSE_CODES, Socket } from "../lib/socket.js";
-import { guestName, guestWith, isMissing, placeWith } from "../lib/view.js";
+import { catchStrays } from "../lib/strays.js";
+import { guestName, guestWith, hasRow, isMissing, placeWith } from "../lib/view.js";
 import { guessLanguage, loadMessages, rich, setLanguage, t } from "../lib/words.js";
 import { Sound } from "../sound/sound.js";
 import { askForRoomCode, qrCode } from "../table/invitation.js";
@@ -29,7 +32,6 @@ let wantsSeat = false;
 let picked = null;
 
 const MOST_REGULARS_OFFERED = 12;
-const MOST_ABOVE_THE_FORM = 4;
 
 /** Made when it is asked for, since that tap is what lets a page make a sound. @type {Sound | null} */
 let speaker = null;
@@ -37,7 +39,11 @@ let speaker = null;
 const identity = new Identity();
 const news = new News(draw);
 // Whatever broke the connection may have left the feed dead without closing it.
-const connection = new Connection(identity, { changed: draw, joined: () => feed.renew() });
+const connection = new Connection(
+  identity,
+  { changed: draw, joined: () => feed.renew() },
+  grainOf(() => performance.now()),
+);
 const fingers = new Fingers((button, closed, at) => connection.contact(button, closed, at), draw);
 const feed = new Socket("/feed", {
   message(message) {
@@ -49,6 +55,7 @@ const feed = new Socket("/feed", {
       inMenu = false;
       connection.endCues();
     }
+    followCountdowns(message);
     news.follow(view, before);
     speaker?.follow(view, before, false);
     draw();
@@ -65,6 +72,7 @@ loadMessages().then(() => {
   guessLanguage();
   feed.start();
   if (identity.name !== null) connection.start();
+  catchStrays();
   listenForPresses(fingers);
   keepScreenAwake();
   onNewRoomCode(() => feed.renew());
@@ -81,6 +89,7 @@ function draw() {
   answer(own);
   const page = identity.name === null ? welcome : inMenu || isAsking(own) ? menu : playing;
   render(find("#page"), page(view));
+  startCountdowns();
   fitText(`${view.scene} ${view.seats.length}`);
 }
 
@@ -155,11 +164,11 @@ function welcome(view) {
   const awaited = view.pause && view.seats.some(isMissing);
   return h(
     "main.welcome.scrolls",
+    { class: known.length > 0 && "known" },
     h("h1", logo()),
     h("p", t(awaited ? "phone.awaited" : "pitch")),
-    known.length > MOST_ABOVE_THE_FORM
-      ? [nameForm(), list]
-      : [known.length > 0 && list, nameForm()],
+    nameForm(),
+    known.length > 0 && list,
   );
 }
 
@@ -183,6 +192,16 @@ const turnsMenu = (open) => () => {
   draw();
 };
 
+/** A signal may come while the menu covers the keys that show it. @param {api.TableView} view */
+const cueStrip = (view) =>
+  hasRow(view) &&
+  placeWith(view, connection.id) &&
+  h(
+    ".cue-strip",
+    { class: connection.signalled && "signalled", "aria-hidden": true },
+    HAND_BUTTONS.map((button) => h("span.key.h", button.toUpperCase())),
+  );
+
 /** @param {api.TableView} view */
 function menu(view) {
   const { earphone } = connection;
@@ -192,6 +211,7 @@ function menu(view) {
   const name = guestName(guestWith(view, connection.id)?.name ?? "") || t("link.phone");
   return h(
     "main.welcome.scrolls",
+    cueStrip(view),
     h("h1", h("bdi", name)),
     h("button.button.primary", { onclick: turnsMenu(false) }, t("phone.back")),
     own && tappable(view, own, choose),
@@ -222,7 +242,7 @@ function menu(view) {
 /** @param {api.TableView} view */
 function playing(view) {
   fingers.follow(view.scene);
-  const { id, panel, state, unfelt } = connection;
+  const { id, panel, state, signalled } = connection;
   const holder = { view, place: placeWith(view, id), panel };
   const buzzes = "vibrate" in navigator;
   const { message, values, pointAt } = coach(holder, { discreet: true, id, buzzes });
@@ -233,7 +253,7 @@ function playing(view) {
       "data-scene": view.scene,
       "data-phase": "phase" in view && view.phase,
       "data-seats": view.seats.length,
-      class: [unfelt && "unfelt", view.pause && "paused"],
+      class: [signalled && "signalled", view.pause && "paused"],
     },
     h("h1.unseen", "Kemps"),
     h(

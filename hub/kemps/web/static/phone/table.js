@@ -13,6 +13,7 @@ import {
   asPlayed,
   callName,
   cupStage,
+  dealsFrom,
   guestName,
   hasRow,
   isAwaited,
@@ -22,6 +23,7 @@ import {
   motionText,
   nameOf,
   nextName,
+  placeOf,
   ruleChange,
   teamsOf,
   WORD,
@@ -81,7 +83,13 @@ function player(view, news, place, isOwn) {
     },
     fittedName(place.player ? nameOf(view, seat) : t("seat.free")),
     h("b", isMissing(place) || isAwaited(place) ? icon("warning") : doing(view, seat)),
-    remark ? h("em", { class: view.scene === "reveal" && "optional" }, remark) : took(place),
+    remark
+      ? h(
+          "em",
+          { class: (view.scene === "reveal" || (view.scene === "lobby" && !isOwn)) && "optional" },
+          remark,
+        )
+      : took(place),
   );
 }
 
@@ -96,9 +104,17 @@ function doing(view, seat) {
 /** @param {api.TableView} view @param {number} seat */
 function outcome(view, seat) {
   if (view.scene === "reveal") return ranks(view.story.hands[seat - 1]);
+  if (view.scene === "lobby") return roles(view, seat);
   if (view.scene !== "duel") return null;
   const result = view.results.find((one) => one.seat === seat);
   return result ? `${result.ms}\u00a0ms` : view.false_starts.includes(seat) && t("seat.early");
+}
+
+/** @param {api.TableView} view @param {number} seat */
+function roles(view, seat) {
+  const relaxed = placeOf(view, seat).player?.pace === "relaxed";
+  const marks = [dealsFrom(view, seat) && t("seat.dealer"), relaxed && t("seat.relaxed")];
+  return marks.filter(Boolean).join(" · ");
 }
 
 /** @param {readonly string[]} cards */

@@ -7,29 +7,35 @@ import { chip, list, t } from "../lib/words.js";
 import { isAsking, keysOf, labelOf, markedIn, titleOf } from "./menu.js";
 import { bar, fittedName } from "./parts.js";
 
-/** @param {api.TableView} view @param {number} most names, before "+3" */
+/** Those with no seat: a guest who deals, and the line. @param {api.TableView} view @param {number} most names, before "+3" */
 export function line(view, most) {
   const [names, more] = [view.line.slice(0, most), view.line.length - most];
+  const dealer = view.guest_dealer;
   return (
-    names.length > 0 &&
+    (names.length > 0 || dealer !== null) &&
     h(
       "p.line",
-      h("strong", t("line")),
+      dealer !== null && h("span.mark.dealer", `${t("seat.dealer")}: ${guestName(dealer)}`),
+      names.length > 0 && h("strong", t("line")),
       names.map((name) => h("bdi", { key: name }, guestName(name))),
       more > 0 && h("span", `+${more}`),
     )
   );
 }
 
-/** @param {readonly api.Standing[]} people */
-export const standings = (people) =>
-  h(
+/**
+ * In two columns if they need more than `rows`. Past `most`, it says how many are left out.
+ * @param {readonly api.Standing[]} people @param {number} rows
+ */
+export function standings(people, rows, most = 2 * rows) {
+  const shown = people.length > most ? people.slice(0, most - 1) : people;
+  return h(
     "ol.standings",
     {
-      class: [people.length > 8 && "long", people.length > 16 && "longest"],
+      class: [people.length > rows && "long", shown.length > 16 && "longest"],
       "aria-label": t("standings"),
     },
-    people.map(({ name, place, wins, games }) =>
+    shown.map(({ name, place, wins, games }) =>
       h(
         "li",
         { key: name },
@@ -38,7 +44,9 @@ export const standings = (people) =>
         h("span.wins", { title: t("standings.score", { wins, games }) }, h("b", wins), `/${games}`),
       ),
     ),
+    shown !== people && h("li", h("span.place"), h("span", `+${people.length - shown.length}`)),
   );
+}
 
 /** @param {api.TableView} view */
 export function waitingFor(view) {

@@ -11,6 +11,7 @@ import { badge } from "../art/avatar.js";
 import { icon } from "../art/icons.js";
 import { logo, scoreTiles } from "../art/lettering.js";
 import { h } from "../lib/dom.js";
+import { isTyping } from "../lib/strays.js";
 import { canPause, isPausedByHost, teamsOf } from "../lib/view.js";
 import { rich, t } from "../lib/words.js";
 import { help } from "./dialog.js";
@@ -69,7 +70,8 @@ export function frame(view, app) {
   const { top, main, footer } = scene(view, app);
   // A notice covers nothing. It takes the footer's place, or in the lobby the pitch's.
   const trouble = view.scene !== "lobby" && notice(view, app);
-  const [menu, below] = [openMenu(view, app.handsetId), pauseFooter(view, app) || footer];
+  const over = trouble || openMenu(view, app.handsetId);
+  const below = pauseFooter(view, app) || footer;
   return h(
     ".screen",
     {
@@ -80,15 +82,16 @@ export function frame(view, app) {
     },
     header(view, top, [view.scene !== "lobby" && joinCode(app), toolbar(view, app)]),
     h("main", { key: view.scene }, main, app.online ? curtain(view, app) : lostHub()),
-    h("footer", { key: view.scene }, trouble || (menu ? [menu, mainButton(below)] : below)),
+    h(
+      "footer",
+      { key: view.scene },
+      over ? [over, buttonsOf(below).slice(trouble ? -1 : 0)] : below,
+    ),
   );
 }
 
-/** The host's way on comes last in a footer, and nobody's menu may hide it. @param {Child} footer */
-function mainButton(footer) {
-  const last = Array.isArray(footer) && footer[footer.length - 1];
-  return last && last.tag === "button" && last;
-}
+/** Nobody's menu may hide the host's buttons, and a notice leaves the last, which goes on. @param {Child} footer */
+const buttonsOf = (footer) => [footer].flat().filter((part) => Object(part).tag === "button");
 
 const lostHub = () =>
   h(
@@ -163,8 +166,8 @@ function toolbar(view, { controls, sound, dialog }) {
 const howToHost = () => ({ title: t("view_only.how"), body: h("p", t("view_only.why")) });
 
 /** @param {api.TableView} view @param {App} app @param {KeyboardEvent} event */
-export function obeyShortcut(view, { sound, dialog, controls }, event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || dialog.isOpen) return;
+export function obeyShortcut(view, { sound, controls }, event) {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || isTyping(event)) return;
   if (event.code === "Escape") controls.closeHearing();
   if (event.code === "KeyM") sound.toggle();
   if (event.code === "KeyF") toggleFullscreen();

@@ -5,10 +5,12 @@
 import { icon } from "../art/icons.js";
 import { HostControls } from "../host/controls.js";
 import { keepScreenAwake } from "../lib/awake.js";
+import { followCountdowns, startCountdowns } from "../lib/countdowns.js";
 import { find, h, render } from "../lib/dom.js";
 import { fitText } from "../lib/fit.js";
 import { onNewRoomCode, urlOf } from "../lib/hub.js";
 import { CLOSE_CODES, Socket } from "../lib/socket.js";
+import { catchStrays } from "../lib/strays.js";
 import { placeWith } from "../lib/view.js";
 import { guessLanguage, loadMessages, setLanguage, t } from "../lib/words.js";
 import { Sound } from "../sound/sound.js";
@@ -65,6 +67,7 @@ function showParty(about) {
     document.documentElement.classList.toggle("playing", Boolean(beside));
     render(find("#page"), frame(view, app), beside);
     dialog.draw(view);
+    startCountdowns();
     fitText(`${view.scene} ${view.seats.length}`);
     const playerIsAway = document.hidden && Boolean(placeWith(view, app.handsetId));
     controls.pauseWhile(view, dialog.isOpen || playerIsAway);
@@ -73,6 +76,7 @@ function showParty(about) {
   addEventListener("resize", draw);
   guessLanguage();
   keepScreenAwake();
+  catchStrays();
 
   const feed = new Socket("/feed", {
     message(message) {
@@ -80,6 +84,7 @@ function showParty(about) {
       view = message.view;
       app.online = true;
       if (!before || before.scene !== view.scene) dialog.dismiss();
+      followCountdowns(message);
       news.follow(view, before);
       draw();
       flyCards(view.events);

@@ -9,8 +9,9 @@ import { avatar, badge } from "../art/avatar.js";
 import { rankText } from "../art/cards.js";
 import { battery, icon } from "../art/icons.js";
 import { lettering } from "../art/lettering.js";
+import { timedBy } from "../lib/countdowns.js";
 import { h, range } from "../lib/dom.js";
-import { guestName, guestWith, isMissing, nameOf, returners } from "../lib/view.js";
+import { dealsFrom, guestName, guestWith, isMissing, nameOf, returners } from "../lib/view.js";
 import { rich, t } from "../lib/words.js";
 
 const MOST_SPARES_OFFERED = 4;
@@ -74,9 +75,7 @@ export function seatPicture(view, { news, handsetId }, place, { ticked, details,
             ".marks",
             mine && h("span.mark.you", t("seat.you")),
             player && player.pace === "relaxed" && h("span.mark.pace", t("seat.relaxed")),
-            view.dealer === place.seat &&
-              view.guest_dealer === null &&
-              h("span.mark.dealer", t("seat.dealer")),
+            dealsFrom(view, place.seat) && h("span.mark.dealer", t("seat.dealer")),
             details,
             took(place),
           ),
@@ -114,22 +113,26 @@ export function timeBar({ countdown }, ...kinds) {
   return bar(countdown && kinds.includes(countdown.kind) ? countdown : null);
 }
 
-/** @param {{ id: number, ms: number } | null} time */
+/** @param {api.Countdown | api.Waiting | null} time */
 export const bar = (time) =>
   h(
     ".fuse",
     { class: time && "burning" },
-    time && h("i", { key: time.id, style: { "animation-duration": `${time.ms}ms` } }),
+    time &&
+      h("i", {
+        ...timedBy("kind" in time ? "countdown_ms" : "waiting_ms"),
+        style: { "animation-duration": `${time.ms}ms` },
+      }),
   );
 
-/** Three, two, one. @param {{ id?: number, ms: number }} countdown */
-export function bigCount({ id, ms }) {
+/** Three, two, one. Without a `kind`, it ends a pause. @param {{ kind?: string, ms: number }} countdown */
+export function bigCount({ kind, ms }) {
   const seconds = Math.ceil(ms / 1000);
   return h(
     ".count",
-    { key: id, "aria-hidden": true },
+    { ...timedBy(kind ? "countdown_ms" : "resume_ms"), "aria-hidden": true },
     range(seconds).map((n) =>
-      h("span.digit", { style: { "animation-delay": `${n}s` } }, lettering(`${seconds - n}`)),
+      h("span.digit", { style: { "--after": `${n}s` } }, lettering(`${seconds - n}`)),
     ),
   );
 }
@@ -145,7 +148,7 @@ export const legend = (...keys) =>
 
 /**
  * Only the host's page has it. For a moment it is deaf: that click was meant for the last scene.
- * @param {App} app @param {api.Command} command @param {string} label @param {"primary"} [style]
+ * @param {App} app @param {api.Command | (() => void)} command @param {string} label @param {"primary"} [style]
  */
 export const hostButton = ({ controls, news }, command, label, style) =>
   controls.allowed &&
@@ -156,7 +159,7 @@ export const hostButton = ({ controls, news }, command, label, style) =>
       class: style,
       disabled: Boolean(news.latest("scene")),
       onclick: (/** @type {Event & { detail?: number }} */ { detail: clicks = 1 }) =>
-        clicks < 2 && controls.send(command),
+        clicks < 2 && (typeof command === "function" ? command() : controls.send(command)),
     },
     t(label),
   );

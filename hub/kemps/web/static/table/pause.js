@@ -5,7 +5,16 @@
 import { avatar, badge } from "../art/avatar.js";
 import { lettering } from "../art/lettering.js";
 import { h } from "../lib/dom.js";
-import { isMissing, motionText, nameOf, placeOf, returners, teamsOf } from "../lib/view.js";
+import {
+  guestWith,
+  isMissing,
+  motionText,
+  nameOf,
+  placeOf,
+  placeWith,
+  returners,
+  teamsOf,
+} from "../lib/view.js";
 import { rich, t } from "../lib/words.js";
 import { joinCode } from "./invitation.js";
 import { bigCount, giveSeatButtons, hostButton } from "./parts.js";
@@ -41,7 +50,7 @@ export function curtain(view, app) {
       h(
         "ul.motions",
         { class: pause.menu.length > 11 && "many" },
-        pause.menu.map((item) => motion(view, item)),
+        pause.menu.map((item) => motion(view, app, item)),
       ),
     ),
   );
@@ -58,7 +67,7 @@ export function pauseFooter(view, app) {
     keepsTheScene(view) && marked.length > 0
       ? h(
           "ul.motions.inline",
-          marked.map((item) => motion(view, item)),
+          marked.map((item) => motion(view, app, item)),
         )
       : h("p.prompt", howToVote(view, pause)),
     pause.by_host && hostButton(app, { do: "resume" }, "host.resume", "primary"),
@@ -97,11 +106,30 @@ function charge(view, { controls }) {
   ];
 }
 
-/** @param {api.TableView} view @param {api.MenuItem} item */
-const motion = (view, item) =>
+/**
+ * The host needs no votes. All of this is in the host's menu too, for a keyboard.
+ * @param {api.TableView} view @param {App} app @param {api.MenuItem} item
+ */
+function carry(view, { controls, handsetId }, { kind, seat, guest }) {
+  const own = guestWith(view, handsetId);
+  if (kind === "move_on") controls.send({ do: "move_on" });
+  if (kind === "move_on" || kind === "resume") controls.send({ do: "resume" });
+  else if (kind === "stand_up") controls.send({ do: "stand_up", seat, guest });
+  else if (kind === "table_talk") controls.hearTableTalk();
+  else if (kind === "lobby") controls.askToEndGame();
+  else if (own && placeWith(view, handsetId)) controls.openSeatMenu(own.id);
+  else controls.openMenu();
+}
+
+/** @param {api.TableView} view @param {App} app @param {api.MenuItem} item */
+const motion = (view, app, item) =>
   h(
     "li",
-    { key: `${item.kind} ${item.seat} ${item.team}`, class: item.marked_by.length > 0 && "marked" },
+    {
+      key: `${item.kind} ${item.seat} ${item.team}`,
+      class: [item.marked_by.length > 0 && "marked", app.controls.allowed && "clickable"],
+      onclick: app.controls.allowed && (() => carry(view, app, item)),
+    },
     h("span.what.fit", motionText(view, item)),
     item.marked_by.slice(0, 3).map((seat) => avatar(placeOf(view, seat))),
     item.votes.length > 0 && h("strong", `${item.votes.length}/${item.needed}`),

@@ -5,7 +5,7 @@
 import { avatar } from "../../art/avatar.js";
 import { lettering } from "../../art/lettering.js";
 import { h } from "../../lib/dom.js";
-import { marginText, nameOf, placeOf, raceOutcome } from "../../lib/view.js";
+import { marginText, nameOf, placeOf, placeWith, raceOutcome } from "../../lib/view.js";
 import { t } from "../../lib/words.js";
 import { fittedName, hostButton, timeBar } from "../parts.js";
 
@@ -17,7 +17,7 @@ export function duel(view, app) {
     top: h("p.pitch", t("duel.title")),
     main: h(
       ".duel",
-      { class: view.phase },
+      { class: view.phase, "data-button": placeWith(view, app.handsetId) && "r1" },
       h("h2", { "aria-live": "assertive" }, lettering(t(`duel.${view.phase}`))),
       h(
         "ol.duellists",
@@ -29,7 +29,7 @@ export function duel(view, app) {
       ),
     ),
     footer: [
-      h("p.prompt", t("duel.how")),
+      h("p.prompt", view.phase !== "done" && t("duel.how")),
       hostButton(app, { do: "proceed" }, "host.lobby"),
       timeBar(view, "duel"),
     ],

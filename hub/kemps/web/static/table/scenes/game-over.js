@@ -20,7 +20,7 @@ import { fittedName, hostButton, tick } from "../parts.js";
 
 const CONFETTI = 36;
 const STANDINGS_SHOWN = 8;
-const ROWS_BETWEEN_GAMES = 12;
+const ROWS_BETWEEN_GAMES = 13;
 const HANDOVERS_IN_WORDS = 2;
 
 /** @typedef {api.ViewIn<"game_over">} OverView */
@@ -31,7 +31,7 @@ export function gameOver(now, app) {
   /** @param {readonly string[]} teams @param {Mood} mood */
   const players = (teams, mood) =>
     teams.flatMap((team) => membersOf(view, team)).map((place) => player(view, place, mood));
-  const company = view.standings.length > 0;
+  const company = view.standings.length > 1 || Boolean(view.offer || view.cup);
   return {
     main: h(
       ".ending",
@@ -53,7 +53,7 @@ export function gameOver(now, app) {
     ),
     footer: [
       h("p.prompt", waitingFor(now) || (view.listening && rich("over.again"))),
-      company && hostButton(app, { do: "finish" }, "action.finish"),
+      view.standings.length > 0 && hostButton(app, { do: "finish" }, "action.finish"),
       hostButton(app, { do: "lobby" }, "host.lobby"),
       hostButton(app, { do: "proceed" }, view.cup ? "host.next" : "host.rematch", "primary"),
     ],
@@ -150,7 +150,14 @@ function nextGame(view, app) {
         h("p", offerText(view.offer, view)),
         hostButton(app, { do: "accept" }, "offer.yes"),
       ),
-    line({ ...view, line: view.line.filter((n) => !view.next.some(({ name }) => name === n)) }, 4),
+    line(
+      {
+        ...view,
+        guest_dealer: null,
+        line: view.line.filter((n) => !view.next.some(({ name }) => name === n)),
+      },
+      4,
+    ),
   );
 }
 
@@ -162,12 +169,9 @@ function sofar(view) {
     (view.offer ? 2 : 0) +
     (view.cup ? 2 : 0) +
     (view.line.length > 0 ? 2 : 0);
-  const shown = view.standings.slice(
-    0,
-    Math.max(0, Math.min(STANDINGS_SHOWN, ROWS_BETWEEN_GAMES - others)),
-  );
-  if (shown.length < 2) return null;
-  return h("section", h("h3", t("standings")), standings(shown));
+  const rows = Math.min(STANDINGS_SHOWN, ROWS_BETWEEN_GAMES - others);
+  if (rows < 2 || view.standings.length < 2) return null;
+  return h("section", h("h3", t("standings")), standings(view.standings, rows));
 }
 
 export const confetti = () => h(".confetti", range(CONFETTI).map(scrap));

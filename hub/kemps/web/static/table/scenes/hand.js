@@ -32,7 +32,7 @@ export function hand(view, app) {
   return {
     main: [
       table(view, app),
-      view.halted_by !== null && nameTheTeam(view, placeOf(view, view.halted_by)),
+      view.halted_by !== null && nameTheTeam(view, app, placeOf(view, view.halted_by)),
     ],
     footer: legend("swap", "ready", "signal", "kemps", "stop"),
   };
@@ -152,8 +152,9 @@ const raceResult = (view, race) =>
     ),
   );
 
-/** @param {api.TableView} view @param {api.Place} caller */
-function nameTheTeam(view, caller) {
+/** @param {api.TableView} view @param {App} app @param {api.Place} caller */
+function nameTheTeam(view, { handsetId }, caller) {
+  const isMine = placeWith(view, handsetId) === caller;
   /** @param {string} team */
   const names = (team) => membersOf(view, team).map(({ seat }) => fittedName(nameOf(view, seat)));
   return h(
@@ -167,7 +168,14 @@ function nameTheTeam(view, caller) {
         "ul.suspects",
         teamsOf(view).map(
           (team, n) =>
-            team !== caller.team && h("li", badge(team), h("p", names(team)), chip(`R${n + 1}`)),
+            team !== caller.team &&
+            h(
+              "li",
+              { "data-button": isMine && `r${n + 1}` },
+              badge(team),
+              h("p", names(team)),
+              chip(`R${n + 1}`),
+            ),
         ),
       ),
       timeBar(view, "name_team"),

@@ -31,7 +31,7 @@ export function lobby(view, app) {
             view.seats.map((place) => lobbySeat(view, app, place)),
           ),
         ),
-        h("p.prompt", { role: "status" }, prompt(view, app, seated)),
+        h("p.prompt.fit", { role: "status" }, prompt(view, app, seated)),
         line(view, view.seats.length === 8 ? 3 : 6),
       ),
       menu(view, app),
@@ -117,7 +117,8 @@ let turnedTo = { page: "", from: "" };
 
 /** @param {api.ViewIn<"lobby">} view @param {App} app */
 function menu(view, app) {
-  const cursor = `${view.page} ${view.cursor}`;
+  const open = view.menus.map(({ menu }) => (markedIn(menu) || { id: "" }).id);
+  const cursor = [view.page, view.cursor, ...open].join();
   if (turnedTo.from !== cursor) turnedTo = { page: view.page, from: cursor };
   const { page } = turnedTo;
   /** @param {string} name */
@@ -138,7 +139,7 @@ function menu(view, app) {
     page === "ways" && listed([view.ways.map((name) => way(view, app, name)), cup(view, app)]),
     page === "rules" && listed(view.menu.map((row) => rule(view, app, row))),
     page === "guests" && listed(view.actions.map((name) => action(view, app, name))),
-    page === "guests" && view.actions.includes("finish") && standings(view.standings.slice(0, 8)),
+    page === "guests" && view.actions.includes("finish") && standings(view.standings, 6),
     page === "ways" &&
       view.offer &&
       h(
@@ -212,7 +213,7 @@ function action(view, app, name) {
   return row(
     app,
     { key: name, "aria-current": view.page === "guests" && name === view.cursor },
-    clicks[name] || null,
+    clicks[name] || (() => controls.openMenu()),
     h("span.what", t(offer ? `action.offer.${offer.kind}` : `action.${name}`), cursors(view, name)),
     h("span.why", offer ? offerText(offer, view) : rich(`why.${name}`)),
   );

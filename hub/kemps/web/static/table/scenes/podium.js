@@ -35,14 +35,14 @@ export function podium(view, app) {
           { class: view.standings.length + 4 * moments.length > 20 && "brief" },
           moments.map(({ title, text }) => h("li", h("h3", title), h("p", text))),
         ),
-        h("section", h("h3", t("standings")), standings(view.standings)),
+        h("section", h("h3", t("standings")), standings(view.standings, 8, view.standings.length)),
       ),
     ),
     footer: [
       h("p.prompt.fit", view.listening && rich("podium.again")),
       saveButton(view),
       hostButton(app, { do: "lobby" }, "host.play_on"),
-      hostButton(app, { do: "proceed" }, "host.new_evening", "primary"),
+      hostButton(app, () => app.controls.askForNewEvening(), "host.new_evening", "primary"),
     ],
   };
 }
