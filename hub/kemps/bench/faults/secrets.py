@@ -21,7 +21,7 @@ class Secrets:
     def __init__(self, scheduler: Scheduler) -> None:
         self.cards_leaked = 0
         self._scheduler = scheduler
-        self._hand: object = None
+        self._dealt: list[list[int]] = []
         self._face_up: set[str] = set()
         self._face_down: list[str] = []
         self._hands: dict[str, str] = {}  # by handset
@@ -33,8 +33,8 @@ class Secrets:
         if not match:
             return
         game = match.game
-        if match.history.hand is not self._hand:
-            self._hand, self._face_up, self._face_down = match.history.hand, set(), []
+        if match.history.hand.dealt != self._dealt:
+            self._dealt, self._face_up, self._face_down = match.history.hand.dealt, set(), []
         if any(event.type == "open" for event in view.events):
             self._face_up.update(self._face_down)  # after a stall, one may be gone already
         if game.phase == CLOSED and game.rules.opening == "cash":

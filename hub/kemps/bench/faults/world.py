@@ -39,6 +39,7 @@ from kemps.timing.link_kinds import BLE, PHONE, USB, LinkKind
 from kemps.timing.scheduler import SECOND, Scheduler
 
 _LONGEST_GAME = 3600 * SECOND
+_HOUSE_RULES = ("rules", "signals", "opening", "double", "one_at_a_time")
 _SETTLE = 3 * SECOND
 
 
@@ -59,11 +60,15 @@ class Impatient(BuiltInBot):
     def __init__(self, rng: Random) -> None:
         super().__init__(LEVELS["sharp"], rng)
         self._turns_left = rng.randint(5, 80)
-        self._whim = rng.choice([Call("kemps"), Call("stop")])
+        self._whim = rng.choice([Call("kemps"), Call("stop"), Call("double")])
 
     def decide(self, now: Situation) -> Move | None:
         self._turns_left -= 1
-        return super().decide(now) if self._turns_left > 0 else self._whim
+        if self._turns_left > 0:
+            return super().decide(now)
+        return (
+            self._whim if now.table.allows.double or self._whim.word != "double" else Call("stop")
+        )
 
 
 class WatchedRoom(Room):
@@ -107,7 +112,7 @@ class World:
         self._state_when_killed: object = None
         players = rng.choice([4, 4, 4, 4, 6, 8])
         self._settings = Settings(tutorial=False, reveal_seconds=1).changed(
-            {key: rng.choice(CHOICES[key]) for key in ("rules", "signals", "opening")}
+            {key: rng.choice(CHOICES[key]) for key in _HOUSE_RULES}
             | {"bots": "sharp", "players": players}
             | ({} if players == 4 else {"rules": "classic"})
         )
