@@ -338,3 +338,16 @@ def test_nameless_strangers_of_different_evenings_stay_apart(tmp_path):
         after_a_game(table)
     people = read_stats(paths, last=False, lenient=False).people
     assert [(one.name, one.games) for one in people] == [("D'Arcy", 2), *[("Player 1", 1)] * 2]
+
+
+def test_a_guest_who_left_and_is_added_again_is_the_same_guest():
+    table = Seated()
+
+    def ids():
+        return [guest["id"] for guest in table.view["guests"] if guest["name"].startswith("Eve")]
+
+    table.host("guest", name="Eve")
+    before = ids()
+    table.host("leave", name="Eve")
+    table.host("guest", name="eve")
+    assert ids() == before != []

@@ -144,6 +144,15 @@ def test_of_two_people_one_carries_a_motion_that_the_other_does_not_oppose(answe
     assert table.names[1] == second_seat
 
 
+def test_of_two_people_one_cannot_uphold_table_talk_by_waiting():
+    table = paused(people=2)
+    table.vote("table_talk B", 1)
+    table.run(15)
+    assert table.view["scene"] == "hand"
+    table.tap(2, "ready")
+    assert table.view["table_talk"] == "B"
+
+
 def test_a_vote_outlasts_a_newcomer_and_the_motion_then_names_them():
     table = paused()
     table.vote("stand_up 4", 1, 2)
@@ -185,3 +194,14 @@ def test_a_players_own_pace_and_name_need_no_vote():
     propose(table, 3, "WHO")
     table.tap(3, "r1")
     assert (table.names[2], table.view["pause"]["by_host"]) == ("Eve", True)
+
+
+def test_the_screen_and_each_menu_show_how_a_motion_stands():
+    table = Seated().start()
+    table.chord(table.handsets[2])
+    table.run(2)
+    table.vote("lobby", 2)
+    (listed,) = [item for item in table.view["pause"]["menu"] if item["kind"] == "lobby"]
+    assert (listed["votes"], 2 in listed["marked_by"]) == ([2], True)
+    (mine,) = [item for item in table.mine(2).menu.items if item.id == "lobby"]
+    assert (mine.votes, mine.needed, mine.chosen) == (1, 3, True)

@@ -219,3 +219,10 @@ def test_the_pause_chord_leaves_no_h_armed(table):
     table.run(3.1)
     table.tap(1, "r2")
     assert (table.display(1), table.touches[1]) == ("8882", [1])
+
+
+def test_whoever_has_a_card_snatched_is_told_by_whom():
+    table = Seated(rules="cass").start()
+    table.tap(1, "r1")
+    table.tap(2, "r1", "h1")
+    assert [flash.by for flash in table.mine(1).flashes] == ["P2"]

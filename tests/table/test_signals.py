@@ -127,3 +127,36 @@ def test_a_bot_that_takes_over_is_told_the_gesture():
     table.hold(1, "signal", 0.5)
     table.run_until(lambda view: view["scene"] == "reveal", 5)
     assert table.view["story"]["ending"] == "kemps_right"
+
+
+def test_a_signal_that_was_felt_is_not_given_again_after_a_dropout():
+    table = Seated(EIGHTS, link=built_in()["fast"]).start()
+    table.hold(1, "signal", 0.5)
+    table.run(0.7)
+    table.handsets[3].disconnect()
+    table.run(4)
+    table.handsets[3].connect()
+    table.run(6)
+    assert table.buzzes(3) == 1
+
+
+def test_a_fake_is_never_the_agreed_gesture():
+    table = Seated(rules="cass", signals="gesture", people=1, bots="novice").start()
+    agreed = table.mine(1).gesture
+    for _ in range(30):
+        table.hold(1, "signal", 0.1)
+    table.run(1)
+    fakes = [event["gesture"] for event in table.events("gesture") if event["seat"] == 1]
+    assert len(fakes) == 30
+    assert agreed not in fakes
+
+
+def test_a_buzz_that_met_a_dead_link_is_not_given_once_its_hand_is_over():
+    table = Seated(signals="tell").start()
+    table.hold(1, "signal", 0.5)
+    table.handsets[3].disconnect()
+    table.run(2)
+    table.host("lobby")
+    table.handsets[3].connect()
+    table.run(2)
+    assert (table.view["scene"], table.mine(3).signal, table.buzzes(3)) == ("lobby", None, 0)
