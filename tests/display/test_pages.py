@@ -151,3 +151,12 @@ def test_a_signal_changes_neither_partners_page():
     assert table.buzzes(3) == 1
     for number, panels in table.panels.items():
         assert {panel.page for panel in panels} <= {before[number]}
+
+
+@pytest.mark.parametrize("language", ["en", "sv", "et"])
+def test_the_coachs_word_of_a_set_glows_like_its_other_words(language):
+    own, view, handset = sheet.looks()["hand tip 0"]
+    lessons = map(seat.Lesson, ("signal", "ready", "kemps", "stop"))
+    pages = (page_of(replace(own, lesson=it, language=language), view, handset) for it in lessons)
+    with_a_set, *others = map(lit, pages)
+    assert others == [pytest.approx(with_a_set, rel=0.05)] * 3

@@ -1,7 +1,7 @@
 """The page of a hand in play: the row, a line of news, and the cards.
 
 Its glow must give nothing away, so it never reads `signal`, and no word depends on the cards held,
-but for the coach's to a newcomer.
+but for the coach's to a newcomer, which light as much as its others.
 """
 
 from collections.abc import Iterator
