@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import platform
 import shutil
 import subprocess
 from contextlib import contextmanager
@@ -64,11 +65,11 @@ def _mirror():
     """The one that this computer uses."""
     if mirror := os.environ.get("DEBIAN_MIRROR"):
         return mirror
-    if shutil.which("apt-get") and _KEYRING.exists():
-        listing = _run("apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian")
-        if listing:
-            return listing.split()[0]
-    pytest.skip("it needs Debian after `apt-get update`, or Debian's keyring and DEBIAN_MIRROR")
+    system = platform.freedesktop_os_release()
+    if system["ID"] != "debian":
+        pytest.skip("it needs Debian, or else apt, Debian's keyring and DEBIAN_MIRROR")
+    sources = ("--no-release-info", f"Release: {system['VERSION_CODENAME']}")
+    return _run("apt-get", "indextargets", "--format", "$(REPO_URI)", *sources).split()[0]
 
 
 def _run(*command, cwd=None):
