@@ -12,6 +12,8 @@ from tests.support.browser import PHONE, TV, Tab, chromium
 from tests.web import gallery
 
 IMAGES = Path(__file__).parents[2] / "docs" / "images"
+CASE = Path(__file__).parents[2] / "hardware" / "drawings" / "case.png"
+ITS_FRONT = (0, 40, 810, 720)
 TABLE_AND_HANDSET = (1440, 690)
 
 
@@ -46,6 +48,7 @@ def main():
             "evening": take(browser, shots["game-over-rotation"], TV, lan=True),
             "phone": take(browser, shots["hand"], PHONE, lan=True),
         }
+    pictures["handset"] = Image.open(CASE).convert("RGB").crop(ITS_FRONT)
     IMAGES.mkdir(exist_ok=True)
     for name, picture in pictures.items():
         path = IMAGES / f"{name}.png"

@@ -17,10 +17,7 @@ WINDOWS = [("table", 960, 540), ("phone", 320, 480), ("phone", 568, 260)]
 TOUCHED = ("phone", "tablet")
 
 _TOUR = "([stops, touch]) => tour(JSON.parse(stops), { touch })"
-_FONT_LOADED = """async () => {
-  if (!(await document.fonts.load('1em "Kemps Arimo"')).length) throw "The font is not served";
-  await document.fonts.ready;
-}"""
+_FONTS = "async () => [...await document.fonts.ready].map(({ status }) => status)"
 WIDE_FONT = 'body { font-family: "DejaVu Sans", Verdana }'
 LARGE_TEXT = "html { font-size: 32px }"
 _RESTYLE = """text => {
@@ -48,7 +45,7 @@ def opened(browser, kind, size=TV):
             page.goto(hub.host_address)
             hub.show(first, holder=held.get("holder"))
             page.wait_for_selector(".handset" if drawn else '[aria-label="Host\'s menu"]')
-        page.evaluate(_FONT_LOADED)
+        page.evaluate(_FONTS)
         page.evaluate(layout.FLAWS)
         for route in {"/feed", held.get("route", "/feed")}:
             while not page.evaluate("route => route in hearers", route):
@@ -90,6 +87,7 @@ PLANTED = {
 def test_each_kind_of_flaw_is_found_when_it_is_planted(browser):
     with opened(browser, "tablet", (1024, 768)) as (page, _):
         stops = json.dumps([*layout.stops(only="^lobby-6$", languages=["en"])])
+        assert page.evaluate(_FONTS) == ["loaded"]
         assert page.evaluate(_TOUR, [stops, True]) == []
         for flaw, style in PLANTED.items():
             page.evaluate(_RESTYLE, style or "")
