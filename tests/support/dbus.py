@@ -6,9 +6,11 @@ import subprocess
 
 from tests.support import conda
 
+# A guest's bluetoothd says that it is root, and comes by our socket. Only we can enter the folder.
 _CONFIG = """<busconfig>
   <listen>{bus}</listen>
   <auth>EXTERNAL</auth>
+  <auth>ANONYMOUS</auth><allow_anonymous/>
   <policy context="default">
     <allow own="*"/><allow send_destination="*"/><allow receive_sender="*"/>
   </policy>
