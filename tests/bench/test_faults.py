@@ -216,9 +216,8 @@ def put_one_clock_5_ms_off(monkeypatch):
     take = Remote._take
 
     def late(remote, press, stamp, arrived):
-        take(
-            remote, press, stamp + 5 * MS * (remote.kind is BLE and remote.id[-1] in "02"), arrived
-        )
+        is_off = remote.kind is BLE and remote.id.endswith("1")
+        take(remote, press, stamp + 5 * MS * is_off, arrived)
 
     monkeypatch.setattr(Remote, "_take", late)
 
@@ -249,8 +248,9 @@ def credit_no_win(monkeypatch):
 )
 def test_a_bug_that_shows_only_in_its_effect_is_counted(monkeypatch, tmp_path, plant, alarm):
     plant(monkeypatch)
-    world = faults.World(0, 0, tmp_path / "record.jsonl")
+    world = faults.World(0, 2, tmp_path / "record.jsonl")
     world.gather()
+    world.scheduler.run_until(25 * SECOND)  # for the clocks to be sure
     world.room.command(ChangeSetting("signals", "hidden"))
     world.room.command(ChangeSetting("opening", "fourth_card"))
     world.start_game()

@@ -173,7 +173,7 @@ class Auditor:
         right = [*view.letters.values()] == game.letters
         right &= (scene.scene == "hand") == game.in_hand
         if scene.scene == "hand":
-            right &= {seat - 1 for seat in scene.ready} == game.ready
+            right &= {*scene.ready} == {seat + 1 for seat in game.ready}
             for laid, card in zip(scene.row, game.row, strict=False):
                 touchers = sorted(seat + 1 for seat, touched in game.touches if touched == card)
                 right &= laid.card in (None, card) and sorted(laid.touched_by) == touchers
