@@ -122,6 +122,7 @@ def check_that_a_signal_moves_only_a_motor(party, sender, partner):
     def all_else():
         return len(party.screen.views), [board.changes for board in party.seats.values()]
 
+    until(lambda: not party.screen["notices"])  # that of the late win goes by itself, with a view
     until(lambda: not any(any(board.pixels) for board in party.seats.values()))
     before = all_else()
     party.seats[sender].press("signal", seconds=0.05)  # a fake
