@@ -1,3 +1,4 @@
+import os
 import sys
 
 import pytest
@@ -58,8 +59,8 @@ def pytest_addoption(parser):
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_auto_num_workers(config):
-    """Each worker would boot a virtual machine of its own."""
-    return 0 if config.option.markexpr == "bluez" else None
+    """One more than the cores, since many tests wait. But each would boot its own Linux."""
+    return 0 if config.option.markexpr == "bluez" else (os.cpu_count() or 1) + 1
 
 
 @pytest.hookimpl(wrapper=True)
