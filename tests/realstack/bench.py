@@ -22,7 +22,7 @@ from tests.support.rig import Rig
 from tests.support.waiting import until
 
 LINKS = {"BLE, 15 ms": 0.015, "BLE, 45 ms": 0.045, "USB": None}
-HEAP_KB = 210
+HEAP_KB = 320  # objects here are twice a Pico's size, and the stand-ins share the heap
 QUIET_SECONDS = 20
 SETTLING_SECONDS = 30  # a new link is probed harder, until its clock is sure
 BATCH = 2  # presses at once; the stand-ins queue their edges on the same heap
