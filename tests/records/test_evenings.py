@@ -7,9 +7,11 @@ import re
 import shutil
 import socket
 import threading
+import time
 from pathlib import Path
 from random import Random
 
+import aiohttp
 import pytest
 from typer.testing import CliRunner
 
@@ -300,6 +302,26 @@ def test_a_party_syncs_its_record_after_each_hand_and_off_the_loop(path, monkeyp
 
     asyncio.run(play())
     assert synced[-1][1] == path.read_text()
+
+
+def test_a_page_that_is_waiting_first_sees_the_resumed_evening_however_slow_the_disk(
+    path, monkeypatch
+):
+    Seated(people=0, journal=RecordFile(path).save).start()
+    record, listener = RecordFile(path), socket.create_server(("127.0.0.1", 0))
+    monkeypatch.setattr(party, "listen", lambda port, lan: listener)
+    monkeypatch.setattr(record, "append", lambda entries: time.sleep(0.2))
+    feed = f"http://127.0.0.1:{listener.getsockname()[1]}/feed"
+
+    async def first_view():
+        plan = party.Plan(Settings(), record, record.last_evening.saved(), Reach(), physical=False)
+        running = asyncio.create_task(party.run(plan, print, print))
+        async with aiohttp.ClientSession() as session, session.ws_connect(feed) as page:
+            message = await page.receive_json()
+        running.cancel()
+        return message["view"]
+
+    assert asyncio.run(first_view())["scene"] == "hand"
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,7 @@ from kemps.handsets.switchboard import Switchboard
 from kemps.timing.realtime import Realtime
 from kemps.web import invitation, server
 from kemps.web.access import phone_id
+from kemps.web.network import listen
 from kemps.web.reach import Reach
 from kemps_core.protocol.face import COLOURS
 from tests.support.seated import Seated
@@ -381,9 +382,8 @@ def gallery(first, *, lan, drawn, port=0, public_url=None):
         hub = Gallery(realtime, first)
         handset = hub if drawn else None
         room = LiveRoom(realtime, hub)
-        async with server.serve(
-            room, Reach.from_flags(port, lan, None, public_url), handset
-        ) as where:
+        reach = Reach.from_flags(port, lan, None, public_url)
+        async with server.serve(room, reach, listen(port, lan), handset) as where:
             hub.host_address, hub.address = where.host, where.host.partition("#")[0]
             made.append(hub)
             opened.set()

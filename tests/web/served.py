@@ -21,6 +21,7 @@ from kemps.sim.virtual_handset import VirtualHandset
 from kemps.table.table import Luck
 from kemps.timing.realtime import Realtime
 from kemps.timing.scheduler import MS
+from kemps.web.network import listen
 from kemps.web.reach import Reach
 from kemps.web.server import serve
 from tests.support.waiting import PATIENCE
@@ -96,7 +97,8 @@ async def served(*, lan=False, port=0, address=None, public_url=None):
     table = Served()
     drawn = LiveHandset(table.realtime, table.room, table.drawn)
     reach = Reach.from_flags(port, lan, address, public_url)
-    server = serve(LiveRoom(table.realtime, table.room), reach, drawn, table.told.append)
+    room, listener = LiveRoom(table.realtime, table.room), listen(reach.port, reach.lan)
+    server = serve(room, reach, listener, drawn, table.told.append)
     connector = aiohttp.TCPConnector(limit=0)
     async with aiohttp.ClientSession(connector=connector) as table.session, server as addresses:
         table.addresses = addresses

@@ -32,6 +32,7 @@ from kemps.table.entries import WayIn
 from kemps.table.table import Luck, SavedEvening
 from kemps.timing.clock import ClockMap
 from kemps.timing.realtime import Realtime
+from kemps.web.network import listen
 from kemps.web.reach import Reach
 from kemps.web.server import Addresses, serve
 
@@ -82,21 +83,25 @@ async def run(
         if not (plan.physical or plan.watch):
             drawn = LiveHandset(realtime, room, new_handset(_DRAWN_HANDSET, 0, oled=True))
 
+        # What may fail comes before anything is recorded.
+        listener = stack.enter_context(listen(reach.port, reach.lan))
         if plan.physical:
             required = not reach.phones
             links = open_links(
                 realtime, switchboard, devices=plan.devices, adapter=plan.adapter, required=required
             )
             await stack.enter_async_context(links)
-        screen = serve(LiveRoom(realtime, room), reach, drawn, partial(on_notice, "phones"))
-        addresses = await stack.enter_async_context(screen)
-        stack.enter_context(stay_awake(partial(on_notice, "awake")))
 
         first_player = drawn.id if drawn and not reach.phones else None
         realtime.run(_set_the_table, room, plan, reach, first_player)
         saver = stack.enter_context(ThreadPoolExecutor(1))
         room.watchers.append(_Rememberer(room, realtime, saver, regulars=known is not None))
         room.watchers.append(lambda view: None if view.scene.scene == "hand" else journal.sync())
+        await journal.caught_up()  # or a page that is already knocking would see an empty lobby
+
+        live, tell = LiveRoom(realtime, room), partial(on_notice, "phones")
+        addresses = await stack.enter_async_context(serve(live, reach, listener, drawn, tell))
+        stack.enter_context(stay_awake(partial(on_notice, "awake")))
         on_ready(addresses)
         await _terminated()
 

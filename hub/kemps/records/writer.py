@@ -1,5 +1,6 @@
 """Appends to a record. A full disk loses nothing if room is made in time."""
 
+import asyncio
 import os
 import sys
 import threading
@@ -286,6 +287,12 @@ class BackgroundJournal:
             self._batches.put(entries)
         self._waiting.append((self._queued, then))
         self._release()
+
+    async def caught_up(self) -> None:
+        """Returns once every ruling so far has been let through."""
+        done = asyncio.Event()
+        self._realtime.run(self, (), done.set)
+        await done.wait()
 
     def sync(self) -> None:
         """On yet another thread, so that no ruling waits behind it."""

@@ -1,6 +1,7 @@
 """The routes of a party, and of a record on the screen."""
 
 import asyncio
+import socket
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
@@ -16,7 +17,7 @@ from kemps.web import conversations
 from kemps.web.access import Tokens, matches
 from kemps.web.conversations import DrawnControls, DrawnHandset, Feed, RoomAccess
 from kemps.web.invitation import Invitation
-from kemps.web.network import LOOPBACK, is_loopback
+from kemps.web.network import LOOPBACK, is_loopback, listen
 from kemps.web.page import Page, socket_route
 from kemps.web.reach import Reach
 from kemps.web.site import open_site, static_file
@@ -34,6 +35,7 @@ class Addresses(NamedTuple):
 async def serve(
     room: RoomAccess,
     reach: Reach,
+    listener: socket.socket,
     drawn: DrawnHandset | None,
     tell: Callable[[str], None] = lambda news: None,
 ) -> AsyncIterator[Addresses]:
@@ -61,7 +63,7 @@ async def serve(
     if reach.phones:
         routes += _routes_for_phones(room, invitation, tokens.host)
 
-    async with open_site(routes, reach) as port, Tasks() as tasks:
+    async with open_site(routes, reach, listener) as port, Tasks() as tasks:
         if reach.phones:
             await invitation.open(port)
             tasks.start(invitation.keep_up())
@@ -121,8 +123,9 @@ async def serve_record(
         return _json(hands[place - 1])
 
     routes = [web.get("/about", about), web.get("/hands/{place:[0-9]{1,9}}", hand)]
-    async with open_site(routes, Reach(port)) as port:
-        yield f"http://{LOOPBACK}:{port}/"
+    with listen(port, lan=False) as listener:
+        async with open_site(routes, Reach(port), listener) as port:
+            yield f"http://{LOOPBACK}:{port}/"
 
 
 def _json(answer: object) -> web.Response:

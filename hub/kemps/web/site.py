@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import socket
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 from functools import partial
@@ -13,7 +14,7 @@ from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 
 from kemps.web.access import add_headers, guard
-from kemps.web.network import Door, Doorkeeper, listen
+from kemps.web.network import Door, Doorkeeper
 from kemps.web.reach import Reach
 
 STATIC = Path(__file__).with_name("static")
@@ -49,7 +50,9 @@ def static_file(name: str | Path) -> Handler:
 
 
 @asynccontextmanager
-async def open_site(routes: Iterable[web.RouteDef], reach: Reach) -> AsyncIterator[int]:
+async def open_site(
+    routes: Iterable[web.RouteDef], reach: Reach, listener: socket.socket
+) -> AsyncIterator[int]:
     """Yields the port."""
     app = web.Application(middlewares=[guard(reach)], client_max_size=MAX_REQUEST_BODY)
     keeper = Doorkeeper(proxied=bool(reach.public_url))
@@ -66,20 +69,19 @@ async def open_site(routes: Iterable[web.RouteDef], reach: Reach) -> AsyncIterat
         app.add_routes(_under(reach.public_url.path, routes))
 
     runner = web.AppRunner(app, access_log=None, logger=_log, keepalive_timeout=IDLE_SECONDS)
-    with listen(reach.port, reach.lan) as listener:
-        await runner.setup()
-        server = runner.server
-        assert server
-        new_door = partial(Door, server, keeper)
-        door = await asyncio.get_running_loop().create_server(new_door, sock=listener)
-        try:
-            yield listener.getsockname()[1]
-        finally:
-            door.close()
-            for connection in server.connections:
-                if connection.transport:
-                    connection.transport.abort()
-            await runner.cleanup()
+    await runner.setup()
+    server = runner.server
+    assert server
+    new_door = partial(Door, server, keeper)
+    door = await asyncio.get_running_loop().create_server(new_door, sock=listener)
+    try:
+        yield listener.getsockname()[1]
+    finally:
+        door.close()
+        for connection in server.connections:
+            if connection.transport:
+                connection.transport.abort()
+        await runner.cleanup()
 
 
 def _under(path: str, routes: Iterable[web.RouteDef]) -> list[web.RouteDef]:
