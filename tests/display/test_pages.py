@@ -12,6 +12,7 @@ from kemps.api import seat
 from kemps.display import drawings, fonts, glass, words
 from kemps.display.layout import ELLIPSIS
 from kemps.display.pages import page_of
+from kemps.handsets.pager import PRIVATE_SIZE
 from kemps_core.cards import RANKS
 from kemps_core.protocol import page
 from tests.display import sheet
@@ -41,6 +42,8 @@ def flaws(items, *, may_cut=False):
             yield f"{text} is wider than its box"
         if ELLIPSIS in text and text not in whole and not may_cut:
             yield f"{text} is cut"
+        if item[4] & page.PRIVATE and len(item) > PRIVATE_SIZE and not may_cut:
+            yield f"{text} outgrows its padding"
         if font != page.ROW and not all(fonts.glyph(font, character) for character in text):
             yield f"{text} has a letter that the font lacks"
     for one, other in combinations(map(box_of, items), 2):
@@ -63,6 +66,7 @@ def test_each_kind_of_flaw_is_found():
         [page.item(0, 0, 20, page.TEXT, "Christopher")],
         [page.item(0, 0, 128, page.TEXT, "Chri…")],
         [page.item(0, 0, 128, page.TEXT, "王")],
+        [page.item(0, 0, 128, page.PRIVATE, "ї" * 15)],
         [page.item(0, 0, 128, page.TEXT, "A"), page.item(0, 11, 128, page.TEXT, "B")],
     ):
         assert len([*flaws(planted)]) == 1

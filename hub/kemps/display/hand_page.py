@@ -13,7 +13,7 @@ from kemps.display.fonts import CARD_WIDTH, ROW_WIDTH
 from kemps.display.layout import Items, box, fits
 from kemps.display.words import Words
 from kemps_core.cards import HAND_SIZE
-from kemps_core.protocol.page import CARD, COLUMN, INVERSE, ROW, VEILED, WIDTH, item
+from kemps_core.protocol.page import CARD, COLUMN, INVERSE, PRIVATE, ROW, VEILED, WIDTH, item
 
 _NEWS_Y, _CARDS_Y = 14, 27
 _FINGER_WIDTH = (COLUMN - ROW_WIDTH) // 2
@@ -24,16 +24,19 @@ def hand_page(own: seat.SeatView, table: TableView, number: int | None, say: Wor
     """`number` is the holder's seat."""
     play = table.scene
     assert isinstance(play, HandView)
-    shown = [flash.ranks for flash in own.flashes if isinstance(flash, seat.PartnersHand)]
-    armed = None if shown else own.armed
-    cards = (
-        item(_left(slot, CARD_WIDTH), _CARDS_Y, CARD_WIDTH, CARD | INVERSE * (slot == armed), rank)
-        for slot, rank in enumerate(shown[-1] if shown else own.hand or "")
-    )
     news = _news(own, say)
     words = news or _advice(own, table, play, number, say)
-    stands_out = news and seat.Denied("holds_set") not in own.flashes
-    return (*cards, *_row(own, play), box(words, 0, _NEWS_Y, WIDTH, INVERSE if stands_out else 0))
+    stands_out = bool(news) and seat.Denied("holds_set") not in own.flashes
+    line = box(words, 0, _NEWS_Y, WIDTH, PRIVATE | INVERSE * stands_out)
+    return (*_cards(own), *_row(own, play), line)
+
+
+def _cards(own: seat.SeatView) -> Iterator[bytes]:
+    shown = [flash.ranks for flash in own.flashes if isinstance(flash, seat.PartnersHand)]
+    for slot, rank in enumerate(shown[-1] if shown else own.hand or ""):
+        # A partner's are private, or those that match one's own would not be sent.
+        style = CARD | (PRIVATE if shown else INVERSE * (slot == own.armed))
+        yield item(_left(slot, CARD_WIDTH), _CARDS_Y, CARD_WIDTH, style, rank)
 
 
 def _left(slot: int, width: int) -> int:

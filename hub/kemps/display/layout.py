@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from kemps.display import fonts
 from kemps_core.protocol import page
-from kemps_core.protocol.page import COLUMN, HEIGHTS, INVERSE, LARGE, TEXT, WIDTH
+from kemps_core.protocol.page import COLUMN, HEIGHTS, INVERSE, LARGE, PRIVATE, TEXT, WIDTH
 
 Items = tuple[bytes, ...]
 
@@ -57,10 +57,21 @@ def wrapped(text: str, room: int = WIDTH) -> list[str]:
 @lru_cache(256)
 def sentence(text: str, first: int = 1, count: int = 4) -> Items:
     """In the middle of so many lines. What overflows is cut."""
-    lines = wrapped(text)
-    lines[count - 1 :] = [" ".join(lines[count - 1 :])] * (len(lines) >= count)
+    lines = _cut(wrapped(text), count)
     top = LINE * first + LINE * (count - len(lines)) // 2
     return tuple(box(words, 0, top + LINE * at, WIDTH) for at, words in enumerate(lines))
+
+
+def private_sentence(text: str, count: int = 4) -> Items:
+    """Below the title. It has blank lines to make up the count, so that no text has more items."""
+    lines = _cut(wrapped(text), count)
+    lines = [""] * ((count - len(lines)) // 2) + lines + [""] * count
+    return tuple(line(words, at, PRIVATE) for at, words in enumerate(lines[:count], 1))
+
+
+def _cut(lines: list[str], count: int) -> list[str]:
+    """What overflows joins the last line, to be shortened there."""
+    return lines if len(lines) <= count else [*lines[: count - 1], " ".join(lines[count - 1 :])]
 
 
 def button_labels(labels: Sequence[str]) -> Items:

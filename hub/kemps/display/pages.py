@@ -5,7 +5,16 @@ from collections.abc import Sequence
 from kemps.api import seat
 from kemps.api.view import GameOverView, HandView, TableView
 from kemps.display.hand_page import hand_page
-from kemps.display.layout import LINE, Items, button_labels, large, sentence, shortened, title
+from kemps.display.layout import (
+    LINE,
+    Items,
+    button_labels,
+    large,
+    private_sentence,
+    sentence,
+    shortened,
+    title,
+)
 from kemps.display.menu_page import menu_page, motion_text
 from kemps.display.words import Words
 from kemps_core.rules import TEAM_NAMES, WORD
@@ -23,7 +32,7 @@ def page_of(own: seat.SeatView, table: TableView, handset: str) -> Items:
         final = own.cup.game == own.cup.games
         heading = say("cup.final" if final else "cup.game", game=own.cup.game, games=own.cup.games)
     if news := _news(own, say):
-        return (title(heading), *sentence(news))
+        return (title(heading), *news)
     if own.menu and own.menu.cursor is not None:
         return menu_page(own.menu, table, say)
     labels = button_labels(_labels(own, say))
@@ -35,24 +44,25 @@ def page_of(own: seat.SeatView, table: TableView, handset: str) -> Items:
     return (title(heading), *sentence(words, 1, 3 if labels else 4), *labels)
 
 
-def _news(own: seat.SeatView, say: Words) -> str | None:
+def _news(own: seat.SeatView, say: Words) -> Items:
     """A stray press, or a change of rules, does not cover a menu."""
     in_a_menu = own.menu and own.menu.cursor is not None
     for flash in reversed(own.flashes):
         match flash:
             case seat.Denied("void" | "late" | "full" as why):
-                return say(f"denied.{why}")
+                return sentence(say(f"denied.{why}"))
             case seat.TeamPattern(pattern):
-                return say("pattern", pattern=say(f"pattern.{pattern}"))
+                return private_sentence(say("pattern", pattern=say(f"pattern.{pattern}")))
             case seat.SampleBuzz():
-                return say("sample_buzz")
+                return sentence(say("sample_buzz"))
             case seat.Suggested(gesture) | seat.TeamGesture(gesture):
-                return say(flash.type, gesture=say.screens(f"suggestion.{gesture}"))
+                words = say.screens(f"suggestion.{gesture}")
+                return private_sentence(say(flash.type, gesture=words))
             case seat.RuleChanged(by, setting, value) if not in_a_menu:
                 name = say("host") if by is None else say.name(by)
                 rule, chosen = say.setting(setting), say.value(setting, value)
-                return say("rule_changed", name=name, rule=rule, value=chosen)
-    return None
+                return sentence(say("rule_changed", name=name, rule=rule, value=chosen))
+    return ()
 
 
 def _labels(own: seat.SeatView, say: Words) -> list[str]:

@@ -21,6 +21,7 @@ class Face(NamedTuple):
     blink: bool = False
     in_hand: bool = False
     in_game: bool = False
+    lesson: str = ""  # the coach's word, which covers the text. When it comes depends on the hand
 
 
 def all_leds(colour: int) -> bytes:
@@ -73,11 +74,13 @@ def face_of(view: seat.SeatView) -> Face:
     text, leds, blink, *_ = _prompt(view)
     if view.menu and view.menu.cursor is not None and view.prompt.type != "voting":
         text, blink = _menu(view.menu, view.menu.items[view.menu.cursor]), False
+    lesson = ""
     # Words go on top, with the LEDs that say whose they are.
     for flash in sorted(map(_flash, view.flashes), key=lambda face: bool(face.text)):
-        text = flash.text or text
+        text, lesson = flash.text or text, "" if flash.text else flash.lesson or lesson
         leds = bytes(ours or theirs for ours, theirs in zip(flash.leds, leds, strict=True))
-    return Face(text, leds, blink, view.in_hand, view.in_hand or view.prompt.type in _IN_A_GAME)
+    in_game = view.in_hand or view.prompt.type in _IN_A_GAME
+    return Face(text, leds, blink, view.in_hand, in_game, lesson)
 
 
 def _prompt(view: seat.SeatView) -> Face:
@@ -172,7 +175,7 @@ def _flash(flash: seat.Flash) -> Face:
         case seat.SampleBuzz():
             return Face("BUZZ")
         case seat.NewLesson(topic):
-            return Face(_TOPICS.get(topic, topic.upper()))
+            return Face("", lesson=_TOPICS.get(topic, topic.upper()))
         case seat.RuleChanged(setting="cup"):
             return Face("CUP")
         case seat.RuleChanged():

@@ -6,12 +6,14 @@ from kemps.timing.scheduler import MS, Alarm, Scheduler
 from kemps_core.protocol import SHORT_FRAME
 from kemps_core.protocol.channel import OVERHEAD, SHORT_MESSAGE
 from kemps_core.protocol.messages import Draw, More, encode
-from kemps_core.protocol.page import VEILED
+from kemps_core.protocol.page import PRIVATE, VEILED
 
 Items = tuple[bytes, ...]  # the most urgent first, since each is shown as it arrives
 
 # Every handset shows a new card of the row so long after the hub did, however quick its link.
 UNVEIL_AFTER = 200 * MS
+
+PRIVATE_SIZE = 33  # bytes on the air, for each private item: a line in any of the languages
 
 _WHOLE_AGAIN_AFTER = 600 * MS  # until then, a request may have crossed the answer
 # A slow radio link has room for 45 more packets a second. Pages that come quicker are skipped.
@@ -47,10 +49,15 @@ class Pager:
     def stop(self) -> None:
         self._held: list[bytes] = []  # as the handset has them
         self._wanted_at: int | None = None
+        self._feigning = False
 
     def show(self, lay_out: Callable[[], Items]) -> None:
         self._lay_out = lay_out
         self.update()
+
+    def feign(self) -> None:
+        """The next update is as long as if the private items had changed, whether they have."""
+        self._feigning = True
 
     def send_whole(self) -> None:
         now = self._scheduler.now
@@ -67,7 +74,7 @@ class Pager:
         if not veiled <= self._veiled:
             self._unveil_at = now + UNVEIL_AFTER
         self._veiled = veiled
-        if {*items} == {*self._held}:
+        if {*items} == {*self._held} and not self._feigning:
             return
         if self._queued_until > now + _LONGEST_QUEUE:
             self._later.no_later_than(self._queued_until - _LONGEST_QUEUE)
@@ -75,11 +82,21 @@ class Pager:
         keep = sum(1 << index for index, item in enumerate(self._held) if item in items)
         new = [item for item in items if item not in self._held]
         self._held = [item for item in self._held if item in items] + new
-        for message in self._split(keep, b"".join(new)):
+        data = b"".join(new) + self._padding(items, new)
+        self._feigning = False
+        for message in self._split(keep, data):
             self._send(message)
             if self._paced:
                 size = max(SHORT_FRAME, len(encode(message)) + OVERHEAD)
                 self._queued_until = max(now, self._queued_until) + size * _TIME_FOR_A_BYTE
+
+    def _padding(self, items: Items, new: list[bytes]) -> bytes:
+        """A page's private items take the same room, whichever of them are sent."""
+        sent = sum(len(item) for item in new if item[4] & PRIVATE)
+        if not (sent or self._feigning):
+            return b""
+        room = sum(PRIVATE_SIZE for item in items if item[4] & PRIVATE)
+        return bytes(max(0, room - sent))
 
     def _split(self, keep: int, data: bytes) -> Iterator[Draw | More]:
         """The first frame is short. It has room for a card, which then waits for nothing else."""

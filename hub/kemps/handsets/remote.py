@@ -140,8 +140,10 @@ class Remote:
     def show(self, face: Face, lay_out: Callable[[], Items] | None = None) -> None:
         """`lay_out` makes the page, if the handset takes one. By default it is the face's text."""
         self.pager.show(lay_out or partial(page.four_characters, face.text))
-        if face != self._face:
-            self._face = face
+        before, self._face = self._face, face
+        if self.kind.on_the_air:  # a lesson goes with the next view, as a buzz does
+            before = before._replace(lesson=face.lesson)
+        if face != before:
             self._send_view()
 
     def buzz(self, pattern: int) -> None:
@@ -318,5 +320,5 @@ class Remote:
         self._unacknowledged = 0
         if self.buzz_unconfirmed:
             self._buzzed_views.add(serial)
-        text = face.text.ljust(4).encode("ascii")
+        text = (face.lesson or face.text).ljust(4).encode("ascii")
         self.link.send(View(serial, self._expected, flags, beat_ms, text, face.leds, self._buzz))

@@ -57,9 +57,9 @@ class Room:
         self.watchers: list[Callable[[TableView], None]] = []
         self.auditors: list[Callable[[StampedPress], None]] = []
         self.clock = PlayClock(scheduler)
-        self.seat_views = SeatViews(switchboard)
         self._arbiter = Arbiter(self.clock, luck.coin)
         self.evening = Evening(settings, hire, regulars)
+        self.seat_views = SeatViews(switchboard, self.evening)
         self.table = table = Table(self.evening, self._arbiter, luck)
         self._journal = journal
         self._pause = pause = Pause(self.clock)

@@ -21,6 +21,7 @@ from kemps.api.seat import (
 from kemps.api.view import Place, TableView
 from kemps.display.layout import Items
 from kemps.display.pages import page_of
+from kemps.evening.company import Company
 from kemps.evening.people import Player
 from kemps.handsets.face import face_of
 from kemps.handsets.switchboard import Switchboard
@@ -58,8 +59,9 @@ class _Signal(NamedTuple):
 class SeatViews:
     """A flash is a handset's. A signal is a seat's, whichever handset that has by then."""
 
-    def __init__(self, switchboard: Switchboard) -> None:
+    def __init__(self, switchboard: Switchboard, company: Company) -> None:
         self.watchers: dict[str, Callable[[SeatView], None]] = {}  # each sees one handset's
+        self._company = company
         self._remotes = switchboard.remotes
         self._scheduler = switchboard.scheduler
         self._bare: Mapping[str, SeatView] = {}
@@ -80,7 +82,8 @@ class SeatViews:
         return replace(view, flashes=flashes, signal=next(felt, None))
 
     def show(self, views: Mapping[str, SeatView], table: TableView, outcome: Outcome) -> None:
-        before, self._bare, self._seats, self._table = self._bare, views, table.seats, table
+        before, self._bare, self._seats = self._bare, views, table.seats
+        table_before, self._table = self._table, table
         renewed = (handset for handset, view in views.items() if view is not before.get(handset))
         changed = {handset for handset in renewed if views[handset] != before.get(handset)}
         if outcome.new_scene:
@@ -92,6 +95,9 @@ class SeatViews:
             self._flashes.append((handset, flash))
             self._scheduler.after(_duration(flash), self._end_flash, self._flashes, handset, flash)
             changed.add(handset)
+        for handset in self._coached():  # their line changes with their hand, so it seems to always
+            if handset in changed or table != table_before:
+                self._remotes[handset].pager.feign()
         for handset in filter(changed.__contains__, views):
             self._send(handset)
         for remote in self._remotes.values():
@@ -101,6 +107,12 @@ class SeatViews:
         for handset, flash in outcome.flashes:
             if isinstance(flash, SampleBuzz) and handset in self._remotes:
                 self._remotes[handset].buzz(flash.pattern)
+
+    def _coached(self) -> Iterator[str]:
+        for handset in self._remotes:
+            guest = self._company.holder_of(handset)
+            if guest and self.of(handset).hand and self._company.is_newcomer(guest):
+                yield handset
 
     def _new_lessons(
         self, views: Mapping[str, SeatView], handsets: Container[str]

@@ -14,6 +14,7 @@ HEIGHTS = (12, 24, 32, 14, 4)
 INVERSE = 8  # dark on a lit box
 VEILED = 16  # not to be shown before the page's `unveil_at`
 LEFT = 32  # the text starts at the box's edge
+PRIVATE = 64  # its length would give a secret away, so the hub pads it
 
 COLUMN = WIDTH // 4  # over each button
 MARKS_Y = HEIGHT - HEIGHTS[MARK]  # what lies below is the handset's own
