@@ -184,6 +184,19 @@ def test_a_silent_link_drops_and_comes_back(supervision, drops):
     assert (len([*groupby(up)]) > 2) == drops
 
 
+@pytest.mark.parametrize("fade", [500 * MS, 3 * SECOND])
+def test_a_faded_handset_is_heard_again_as_soon_as_on_the_real_bluez(fade):
+    table = SimulatedTable(link=replace(CLEAN, interval_ms=(45,), supervision_ms=420))
+    handset = table.switch_on()
+    table.run(3)
+    remote, first_link = table.switchboard.remotes[handset.id], handset.connection
+    clear_at = table.scheduler.now + fade
+    handset.radio.fade(table.scheduler.now, clear_at)
+    while handset.connection in (first_link, None) or remote.quiet:
+        table.run(0.01)
+    assert 600 * MS < table.scheduler.now - clear_at < 900 * MS
+
+
 def test_a_stamp_is_late_by_the_profile_s_jitter():
     radio = link(stamp_jitter_ms=0.5)
     assert mean(radio.stamp_delay() for _ in range(3000)) == pytest.approx(500, rel=0.06)

@@ -1,6 +1,6 @@
 """Modelled links and crystals: when a frame sent now would arrive, and what a handset's clock says.
 
-None of this is measured. docs/timing-method.md describes the model.
+Little of this is measured. docs/timing-method.md describes the model.
 """
 
 import math
@@ -17,7 +17,8 @@ TICKS_PERIOD = 1 << 30
 FRAMES_PER_EVENT = 4
 EVENT_LENGTH = 2_500  # for which it holds a shared radio
 PPM = 1e-6
-RECONNECTS_IN = 2_800 * MS  # from a drop to a new link, if that takes a scan and a discovery
+# Until the hub's greeting, as the real BlueZ takes in QEMU. It is slow to finish hanging up.
+REDIAL_TAKES, HANG_UP_TAKES = 450 * MS, 2_900 * MS
 
 _MASK = (1 << 64) - 1
 _SKIPS_KEPT = 1024
@@ -210,6 +211,11 @@ class LinkModel:
         while self._time_of(event) > since and self._is_lost(event):
             event -= 1
         return max(since, math.ceil(self._time_of(event)))
+
+    def redialled_at(self, dropped: int) -> int:
+        """When a link that drops is up again. No call gets through a fade."""
+        start, end = self._fade
+        return (end if start <= dropped < end else dropped) + REDIAL_TAKES
 
     def to_hub(self, now: int) -> int:
         return self._handed_over(self._carry(self._up, now))

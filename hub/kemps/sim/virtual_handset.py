@@ -10,7 +10,7 @@ from kemps.display.own_pages import own_pages
 from kemps.handsets.connection import Connection
 from kemps.handsets.switchboard import Switchboard, simulated_id
 from kemps.sim.link_model import (
-    RECONNECTS_IN,
+    HANG_UP_TAKES,
     TICKS_PERIOD,
     AdapterModel,
     Crystal,
@@ -71,7 +71,6 @@ class VirtualHandset:
         self.oled = oled
         self.radio = radio
         self.seal = seal
-        self._reconnects_in = RECONNECTS_IN if radio else _REOPENS_IN
         self.id = simulated_id(handset_id)
         self.kind = kind
         self.link = link or IdealLink()
@@ -92,7 +91,7 @@ class VirtualHandset:
         self._rng = rng
         self._wake = Alarm(self._scheduler, self._step)
         self._supervisor = Alarm(self._scheduler, self._supervise)
-        self._contact_at = self._hung_up_at = 0
+        self._contact_at = self._back_at = 0
         self._dropped = False
         self._shown: tuple[object, ...] = ()
         if paired and self.credentials.key:
@@ -153,11 +152,11 @@ class VirtualHandset:
         """Now, unless its link has dropped or is about to: then when a new one comes up."""
         now, radio = self._scheduler.now, self.radio
         if not self.connection:
-            return max(now, self._hung_up_at + self._reconnects_in)
+            return max(now, self._back_at)
         if radio and radio.supervision:
             contact = radio.last_contact(now, self._contact_at)
             if radio.last_contact(contact + radio.supervision, contact) == contact:
-                return contact + radio.supervision + self._reconnects_in
+                return radio.redialled_at(contact + radio.supervision)
         return now
 
     def _presses_made(self) -> int | None:
@@ -182,12 +181,15 @@ class VirtualHandset:
                 self._supervisor.no_later_than(self._contact_at + self.radio.supervision)
             else:
                 self._dropped = True
-                self._hung_up()
+                self._lose_link(until=self.radio.redialled_at(now))
 
     def _hung_up(self) -> None:
-        self._hung_up_at = self._scheduler.now
+        self._lose_link(until=self._scheduler.now + (HANG_UP_TAKES if self.radio else _REOPENS_IN))
+
+    def _lose_link(self, until: int) -> None:
+        self._back_at = until
         self.disconnect()
-        self._scheduler.after(self._reconnects_in, self.connect)
+        self._scheduler.at(until, self.connect)
 
     def _to_handset(self, frame: bytes) -> None:
         for carried in self.carry_down(frame):
