@@ -157,6 +157,14 @@ def test_links_on_a_shared_radio_keep_one_time_never_overlap_and_all_get_turns()
     assert links[0].limit(20 * SECOND) - links[0].limit(20 * SECOND - 15 * MS) < 16 * MS
 
 
+def test_one_crystal_spaces_the_events_of_all_an_adapter_s_links():
+    profile, rng = replace(CLEAN, drift_ppm=200), Random(1)
+    adapter = AdapterModel(profile, rng)
+    links = [LinkModel(profile, index, rng, adapter) for index in range(2)]
+    first, second = ((it.limit(100 * SECOND) - it.limit(SECOND)) % (30 * MS) for it in links)
+    assert MS < first == pytest.approx(second, abs=10)
+
+
 def test_soft_and_extra_delays_apply_each_way():
     handset = replace(INSTANT, soft_ms=3, extra_ms=(0, 2))
     for index, extra in enumerate((0, 2)):

@@ -121,14 +121,14 @@ class WifiLink(CableLink):
 
 
 class AdapterModel:
-    """What the links to one computer share: its batch timer and, if the profile says so, its radio.
+    """What one computer's links share: a crystal, a batch timer and, in some profiles, a radio.
 
     Of events that would overlap on a shared radio, the link that has waited longest gets its own.
     """
 
     def __init__(self, profile: Profile, rng: Random) -> None:
         self.links: list[LinkModel] = []
-        self.rate = _rate(profile, rng) if profile.shared_radio else None
+        self.rate = 1 + rng.uniform(-profile.drift_ppm, profile.drift_ppm) * PPM
         self.batch = round(profile.host.batch_ms * MS) or 1
         self.batch_phase = rng.randrange(self.batch) if self.batch > 1 else 0
         self.booked_until = 0.0
@@ -160,8 +160,7 @@ class LinkModel:
         self._profile = profile
         self._rng = rng
         self._adapter = adapter = adapter or AdapterModel(profile, rng)
-        self._rate = adapter.rate or _rate(profile, rng)
-        self._period = profile.interval_of(index) * MS * self._rate
+        self._period = profile.interval_of(index) * MS * adapter.rate
         self._origin = -rng.random() * self._period
         self._salt = rng.getrandbits(64)
         # The chances that an event is lost, after one that was and after one that was not.
@@ -186,7 +185,7 @@ class LinkModel:
             self._origin -= self._rng.random() * self._period
             self._up, self._down = self._up.idle(), self._down.idle()
             self._skipped.clear()
-        if adapter.rate and self not in adapter.links:
+        if self._profile.shared_radio and self not in adapter.links:
             adapter.book(now)
             self._unbooked = self._event_after(now)
             adapter.booked_until = self.served_at = now
@@ -237,7 +236,7 @@ class LinkModel:
         """The computer changes the connection interval, from the first event not yet booked."""
         event = max(self._event_after(now), self._up.event, self._down.event)
         anchor = self._time_of(event)
-        self._period = interval_us * self._rate
+        self._period = interval_us * self._adapter.rate
         self._origin = anchor - event * self._period
         self._unbooked = max(self._unbooked, event)
         self.next_event = self._time_of(self._unbooked)
@@ -285,7 +284,7 @@ class LinkModel:
         start, end = self._fade
         if end and start <= self._time_of(event) < end:
             return True
-        if self._adapter.rate:
+        if self._profile.shared_radio:
             if event >= self._unbooked:
                 self._adapter.book(self._time_of(event))
             for skipped in reversed(self._skipped):
@@ -314,10 +313,6 @@ class _Direction:
 
     def idle(self) -> "_Direction":
         return _Direction(self.sender, self.receiver)
-
-
-def _rate(profile: Profile, rng: Random) -> float:
-    return 1 + rng.uniform(-profile.drift_ppm, profile.drift_ppm) * PPM
 
 
 def _stack_delay(stack: Stack, rng: Random, index: int = 0) -> Callable[[], float]:
