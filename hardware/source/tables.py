@@ -12,7 +12,7 @@ from kemps_handset.boards.pico import HEADER_PINS
 from kemps_handset.settings import KICK_MS, KICK_PERCENT, HandsetSettings
 
 from . import parts_list, power
-from .case import hood, paddle, people
+from .case import paddle, people
 from .case.assembly import Assembly, for_printing, grams
 from .case.shapes import union
 from .circuit import BUTTONS, SIGNALS, Pins
@@ -182,19 +182,17 @@ def _prints(case: Assembly) -> str:
 def _sight(case: Assembly) -> str:
     shade, d = case.shade, case.dimensions
     tables = [seat for seats in people.TABLES for seat in people.round_table(seats)]
-    beside = (people.SIDE_BY_SIDE, people.RANKS)
     rows = [
         (
             pose.name,
             f"{min(pose.tilts)}° to {max(pose.tilts)}°",
             f"{people.owner_sees(shade, d, pose):.0%}",
             f"{people.others_see(shade, d, pose, tables):.0%}",
-            *(f"{people.others_see(it, d, pose, *beside):.0%}" for it in (shade, hood.folded(d))),
+            f"{people.others_see(shade, d, pose, people.SIDE_BY_SIDE, people.RANKS):.0%}",
         )
         for pose in people.POSES
     ]
-    head = ("Held by", "Tilt", "Its owner", "A round table", "The next seat")
-    return _table((*head, "The next seat, past the hood of card"), rows)
+    return _table(("Held by", "Tilt", "Its owner", "A round table", "The next seat"), rows)
 
 
 def _hands(case: Assembly) -> str:

@@ -7,6 +7,7 @@ from PIL import ImageChops
 from hardware.source.case import hood, paddle, people, shell, snug, trial
 from hardware.source.case.assembly import (
     assemble,
+    card_hood_faults,
     faults,
     fit_faults,
     for_printing,
@@ -138,7 +139,12 @@ def test_it_is_light(case):
 )
 def test_a_hood_that_hides_too_much_or_too_little_is_caught(change, fault):
     d = Dimensions(**change)
-    assert any(fault in found for found in people.sight_faults(hood.printed(d), d, people.POSES))
+    assert any(fault in found for found in people.sight_faults(hood.printed(d), d))
+
+
+def test_a_card_hood_that_shows_a_rank_or_meets_a_thumb_is_caught():
+    assert "to the next seat" in card_hood_faults(Dimensions(card_prow=0))[0]
+    assert "thumb on H1" in card_hood_faults(Dimensions(card_front=44))[0]
 
 
 def test_the_hands_page_draws_its_ranks_where_the_hood_hides_them():

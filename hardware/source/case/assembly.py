@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations, pairwise, product
+from itertools import chain, combinations, pairwise, product
 
 import numpy as np
 from manifold3d import Manifold
@@ -76,9 +76,8 @@ def grams(case: Assembly) -> float:
 def faults(case: Assembly) -> list[str]:
     d = case.dimensions
     found = [*fit_faults(case), *people.reach_faults(case.printed, d)]
-    found += people.sight_faults(case.shade, d, people.POSES)
-    of_card = people.sight_faults(hood.folded(d), d, people.HELD)
-    found += [f"with the card hood, {fault}" for fault in of_card]
+    found += people.sight_faults(case.shade, d)
+    found += [f"with the card hood, {fault}" for fault in card_hood_faults(d)]
     found += paddle.faults(case.printed["paddle"], case.printed["base"], d)
     found += snug.faults(case.with_ribs | case.bought, d)
     found += trial.faults(case.printed | case.bought, trial.pieces(case.printed, d))
@@ -86,6 +85,13 @@ def faults(case: Assembly) -> list[str]:
     for name, solid in for_printing(case).items():
         found += [f"{name} needs support {height:.1f} mm up" for height in overhangs(solid)]
     return found
+
+
+def card_hood_faults(d: Dimensions) -> list[str]:
+    """It stands on a bare board, whose buttons have no caps."""
+    card = hood.folded(d)
+    thumbs = (people.thumb_faults(card, key, d.button_height) for key in FRONT_KEYS)
+    return [*people.sight_faults(card, d), *chain(*thumbs)]
 
 
 def fit_faults(case: Assembly) -> list[str]:

@@ -12,7 +12,7 @@ from ..pcb.layout import LENGTH, WIDTH
 
 MIDDLE: Point = (0, LENGTH / 2)
 PICO_THICKNESS = 1.0
-DEBUG_SOCKET = 4.25  # JST's BM03B-SRSS-TB, which stands on each Pico that is sold with pins
+DEBUG_SOCKET = 4.3  # JST's BM03B-SRSS-TB, which stands on each Pico that is sold with pins
 STEM = 3.5  # a button's, across
 
 
@@ -44,7 +44,8 @@ class Dimensions:
     hood_height: float = 48.0
     hood_lean: float = 9.0  # degrees
     card_inside: float = 29.2  # the hood of card stands on the board
-    card_front: float = 47.0
+    card_front: float = 46.0
+    card_prow: float = 2.2
 
     # SIGNAL's paddle: a lever on two thin straps, at the bottom of a well.
     finger_y: float = 60.0
@@ -61,7 +62,7 @@ class Dimensions:
     @property
     def headroom(self) -> float:
         """The underside of the lid. `floor` is an inner face too; `top` and `bottom` are outer."""
-        return max(self.button_height + 2.8, self.header + PICO_THICKNESS + self.on_pico + 0.75)
+        return max(self.button_height + 2.8, self.header + PICO_THICKNESS + self.on_pico + 0.7)
 
     @property
     def top(self) -> float:

@@ -41,21 +41,23 @@ def printed(d: Dimensions) -> Manifold:
 
 def card_cheek(d: Dimensions) -> list[Point]:
     """Its outline as y and z, from the foot of its front edge to the foot of the back."""
-    front, top = d.card_front, d.hood_height
+    front, prow, top = d.card_front, d.card_front - d.card_prow, d.hood_height
     back = PARTS["DISPLAY"].at[1] + d.display[1] / 2 + 0.6
     return [
         (front, 0),
-        (front, top - CHAMFER),
-        (front + CHAMFER, top),
+        (front, 15),
+        (prow, 22),
+        (prow, top - CHAMFER),
+        (prow + CHAMFER, top),
         (back + top * _lean(d), top),
         (back, 0),
     ]
 
 
 def folded(d: Dimensions) -> Manifold:
-    outline = card_cheek(d)
-    outer = CrossSection.hull_points([*outline, *((y + CARD, z) for y, z in outline[-2:])])
-    inner = CrossSection.hull_points([*outline, (0, 0), (0, d.hood_height)])
+    *front, back_top, back_foot = card_cheek(d)
+    outer = CrossSection([[*front, *((y + CARD, z) for y, z in (back_top, back_foot))][::-1]])
+    inner = CrossSection.hull_points([back_top, back_foot, (0, 0), (0, d.hood_height)])
     return _across(outer, d.card_inside + 2 * CARD) - _across(inner, d.card_inside)
 
 

@@ -44,14 +44,11 @@ class Pose:
     tilts: tuple[float, ...]  # of the far end, up from level
 
 
-HELD = (
+POSES = (
     Pose("an adult, in the lap", ADULT_EYES, 250, 620, (10, 22, 35)),
     Pose("an adult, at the chest", ADULT_EYES, 280, 960, (30, 45, 60)),
     Pose("a child, in the lap", CHILD_EYES, 200, 590, (10, 24, 35)),
     Pose("a child, at the chest", CHILD_EYES, 220, 830, (30, 48, 60)),
-)
-POSES = (
-    *HELD,
     Pose("an adult, on the table", ADULT_EYES, 350, 770, (0, 15, 30)),
     Pose("a child, on the table", CHILD_EYES, 280, 770, (0, 15, 30)),
 )
@@ -85,12 +82,10 @@ def round_table(seats: int) -> list[Point]:
     return [(radius * sin(angle), radius * (1 - cos(angle))) for angle in angles]
 
 
-def sight_faults(shade: Manifold, d: Dimensions, side_by_side: Sequence[Pose]) -> Iterator[str]:
-    """In the poses of `side_by_side`, the next seat may see no rank either."""
-    for pose in side_by_side:
+def sight_faults(shade: Manifold, d: Dimensions) -> Iterator[str]:
+    for pose in POSES:
         if share := others_see(shade, d, pose, SIDE_BY_SIDE, RANKS):
             yield f"held by {pose.name}, {share:.0%} of the ranks show to the next seat"
-    for pose in POSES:
         if (share := owner_sees(shade, d, pose)) < 1:
             yield f"held by {pose.name}, only {share:.0%} of the display shows"
         for seats in TABLES:
@@ -109,8 +104,7 @@ def reach_faults(printed: dict[str, Manifold], d: Dimensions) -> Iterator[str]:
     for key in FRONT_KEYS:
         if thumb_travel(key) > THUMB_SWEEP:
             yield f"{key} is {thumb_travel(key):.0f} mm from a resting thumb"
-        if not (_thumb(key, printed[f"{key} cap"]) ^ printed["hood"]).is_empty():
-            yield f"the hood is in the way of a thumb on {key}"
+        yield from thumb_faults(printed["hood"], key, printed[f"{key} cap"].bounding_box()[5])
         if (
             key in CALLS
             and not (palm ^ printed[f"{key} cap"].translate((0, 0, d.key_play))).is_empty()
@@ -118,12 +112,11 @@ def reach_faults(printed: dict[str, Manifold], d: Dimensions) -> Iterator[str]:
             yield f"a flat hand would press {key}"
 
 
-def _thumb(key: str, cap: Manifold) -> Manifold:
-    """Its round tip is on the cap, and it rises at 45° towards its owner."""
-    tip = Manifold.sphere(THUMB / 2, 32).translate(
-        (*PARTS[key].at, cap.bounding_box()[5] + THUMB / 2)
-    )
-    return hull(tip, tip.translate((0, -30, 30)))
+def thumb_faults(hood: Manifold, key: str, height: float) -> Iterator[str]:
+    """A thumb's round tip is on the key, at that height, and it rises at 45° towards its owner."""
+    tip = Manifold.sphere(THUMB / 2, 32).translate((*PARTS[key].at, height + THUMB / 2))
+    if not (hull(tip, tip.translate((0, -30, 30))) ^ hood).is_empty():
+        yield f"the hood is in the way of a thumb on {key}"
 
 
 def _spots(d: Dimensions, area: Area) -> list[Size]:
