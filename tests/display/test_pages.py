@@ -97,6 +97,16 @@ def test_a_motion_is_put_to_those_who_have_not_opened_the_menu():
     assert glass.lines(sheet.pages("en")["vote"])[1:3] == ["End the game?", "READY agrees"]
 
 
+def test_someone_in_line_is_told_to_sit_once_a_seat_is_free():
+    table = Seated()
+    table.push(waiting := table.switch_on("Eve"), "ready", wait=2)
+    assert "in line" in " ".join(waiting.panel.lines)
+    table.host("stand_up", seat=1)
+    table.run(3)
+    assert table.shown(waiting).place_in_line
+    assert "to sit down" in " ".join(waiting.panel.lines)
+
+
 def test_a_script_reads_the_lines_that_reached_the_handset():
     table = Seated(NEARLY).start()
     panel = table.handsets[1].panel

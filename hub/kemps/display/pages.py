@@ -161,16 +161,14 @@ def _chair(own: seat.SeatView, number: int | None, key: str, say: Words) -> str:
 
 
 def _unseated(own: seat.SeatView, table: TableView, say: Words) -> str:
-    if own.place_in_line:
-        games = own.games_to_wait
-        when = (
-            "" if games is None else say("plays.next" if games == 1 else "plays.later", games=games)
-        )
-        return f"{say('in_line', place=own.place_in_line)}\n{when}".strip()
-    if own.prompt.type == "wait":
+    if own.prompt.type == "join":
+        free = any(not place.player or place.player.bot for place in table.seats)
+        return say("sit" if free else "queue")
+    if not own.place_in_line:
         return say("no_seat")
-    free = any(not place.player or place.player.bot for place in table.seats)
-    return say("sit" if free else "queue")
+    games = own.games_to_wait
+    when = "" if games is None else say("plays.next" if games == 1 else "plays.later", games=games)
+    return f"{say('in_line', place=own.place_in_line)}\n{when}".strip()
 
 
 def _members(table: TableView, team: str, say: Words) -> str:
