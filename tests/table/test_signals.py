@@ -12,6 +12,16 @@ def test_a_hold_buzzes_the_partner_alone_whatever_the_sender_holds(deck):
     assert table.views == table.panels[1] == table.panels[2] == table.panels[4] == []
 
 
+@pytest.mark.parametrize("players", [6, 8])
+def test_at_a_larger_table_it_buzzes_the_seat_opposite(players):
+    table = Seated(None, players=players).start()
+    for sender in table.handsets:
+        table.forget()
+        table.hold(sender, "signal", 1.5)
+        opposite = (sender - 1 + players // 2) % players + 1
+        assert [seat for seat in table.handsets if table.buzzes(seat)] == [opposite]
+
+
 def test_the_hub_never_signals_by_itself_and_a_tap_does_nothing():
     table = Seated(EIGHTS).start()
     table.hold(1, "signal", 0.3)
