@@ -143,3 +143,20 @@ def test_ready_on_a_handset_that_was_handed_over_is_its_new_holders():
     assert table.display(2) == "P5"
     table.tap(2, "ready")
     assert table.view["next"] == [one | {"ready": one["name"] == "P5"} for one in planned]
+
+
+@pytest.mark.parametrize("picked_up", [False, True])
+def test_the_handset_on_the_screen_is_lent_only_if_someone_has_picked_it_up(picked_up):
+    table = Seated(None, people=0)
+    drawn = table.switch_on()
+    table.room.evening.set_aside(drawn.id)
+    if picked_up:
+        table.push(drawn, "r1")
+    for name in ("Ann", "Bo", "Cy", "Di")[picked_up:]:
+        table.push(table.open_phone(name), "r1")
+    table.host("guest", name="Granny")
+    table.host("guest", name="Gramps")
+    assert table.view["offer"] is None
+    table.start().host("table_talk", team="A")
+    moves = {move["handset"]: move["to"] for move in table.view["handovers"]}
+    assert (drawn.id in moves, {*moves.values()}) == (picked_up, {"Granny", "Gramps"})

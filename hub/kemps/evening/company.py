@@ -27,6 +27,7 @@ class Company:
         self._patterns = [0] * len(TEAM_NAMES)
         self._claims: dict[str, Claim] = {}  # by handset
         self._bots_handsets: set[str] = set()  # also of those that have left their seats
+        self._set_aside: set[str] = set()
         # In a deal: the seat whose hand each guest has seen, and each handset has shown.
         self._seen: dict[int | str, int] | None = None
         self._players: tuple[Player | None, ...] | None = None
@@ -247,9 +248,11 @@ class Company:
         return [guest for guest in self.willing() if guest.handset in self._presence.here]
 
     def lendable(self) -> set[str]:
-        """The handsets that a person could play on, less the phones of those who have left."""
-        taken_home = {guest.phone for guest in self._guests.values() if guest.away}
-        return {*self._presence.here} - self._bots_handsets - taken_home
+        """The handsets that a guest with none could be given."""
+        guests = self._guests.values()
+        taken_home = {guest.phone for guest in guests if guest.away}
+        untouched = self._set_aside - {guest.handset for guest in guests if not guest.away}
+        return {*self._presence.here} - self._bots_handsets - taken_home - untouched
 
     def returner(self, seat: int) -> Guest | None:
         """Someone in the line who says that this is their own seat."""

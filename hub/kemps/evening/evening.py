@@ -87,6 +87,11 @@ class Evening(Company):
             if guest.handset in presence.gone and not guest.known:
                 self._dismiss(guest)
 
+    def set_aside(self, handset: str) -> None:
+        """The whole room may be able to see it, so it is lent only once someone has chosen it."""
+        self._set_aside.add(handset)
+        self._changed()
+
     def add(self, name: str) -> Guest:
         """To the line, with no handset. The name of someone who has left brings them back."""
         if not tidy_name(name):
