@@ -125,3 +125,47 @@ def test_the_display_lists_the_lengths():
     table = Seated()
     table.pick(table.handsets[1], "cup")
     assert "R2  30 min, 45 min" in table.handsets[1].panel.lines
+
+
+def test_nobody_in_line_is_promised_a_seat_in_the_final_or_after_it():
+    table = party(guests=4, minutes=5).start()
+    late = table.switch_on("Late")
+    assert (table.view["cup"]["games"], table.shown(late).games_to_wait) == (2, None)
+    table.host("lobby")
+    table.host("cup", minutes=20)
+    assert table.start().shown(late).games_to_wait == 1
+
+
+@pytest.mark.parametrize("unlocks", [True, False])
+def test_a_finalist_whose_phone_is_locked_is_called_up(unlocks):
+    table = Seated(people=0)
+    phones = {name: table.open_phone(name) for name in ("Ann", "Bo", "Cy", "Di", "Eve")}
+    for phone in phones.values():
+        table.push(phone, "r1")
+    table.host("cup", minutes=10)
+    play(table, 5)
+    table.room.choose(phones["Ann"].id, "skip")
+    table.start()
+    phones["Ann"].power_off()
+    table.host("pause")
+    table.run(500)
+    table.host("table_talk", team="B")
+    assert "Ann" in [one["name"] for one in table.view["next"]]
+
+    table.run(2.1)
+    for phone in phones.values():
+        if phone.powered:
+            table.push(phone, "ready")
+    assert table.view["waiting"]["guests"] == ["Ann"]
+    if unlocks:
+        phones["Ann"].power_on()
+    table.run_until(lambda view: view["scene"] == "hand", 50)
+    assert ("Ann" in table.names, len({*table.names} & phones.keys())) == (unlocks, 4)
+
+
+def test_a_cup_that_never_began_does_not_empty_the_podium():
+    table = Seated().finish_game()
+    table.host("lobby")
+    table.host("cup", minutes=30)
+    table.host("finish")
+    assert set(table.scores.values()) == {(1, 0), (1, 1)}

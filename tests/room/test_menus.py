@@ -231,3 +231,5 @@ def test_a_latecomer_is_told_when_a_seat_can_be_had(rotation, games):
     table = Seated(rotation=rotation).start()
     late = [table.switch_on(name) for name in ("Eve", "Flo", "Gus")]
     assert [table.shown(handset).games_to_wait for handset in late] == games
+    table.host("table_talk", team="A")
+    assert table.shown(late[-1]).games_to_wait == (games[-1] and 1)  # that one has ended

@@ -224,17 +224,17 @@ class Company:
     # The line
 
     def line(self) -> list[Guest]:
-        """Those who wait, in the order in which they will play.
-
-        A closed phone looks like a locked one, so its guest is left out until it is back.
-        """
-        seated = {*map(self._id_at, range(len(self._seats)))}
-        line = [
-            guest
-            for guest in self._guests.values()
-            if not (guest.away or guest.id in seated or self._has_closed_their_phone(guest))
-        ]
+        """Those who wait, in the order in which they will play."""
+        line = [guest for guest in self._unseated() if not self._has_closed_their_phone(guest)]
         return sorted(line, key=self.turns) if self.rotation == "mix" else line
+
+    def out_of_line(self) -> list[Guest]:
+        """A closed phone looks like a locked one, so its guest is left out until it is back."""
+        return [*filter(self._has_closed_their_phone, self._unseated())]
+
+    def _unseated(self) -> list[Guest]:
+        seated = {*map(self._id_at, range(len(self._seats)))}
+        return [guest for guest in self._guests.values() if not (guest.away or guest.id in seated)]
 
     def _has_closed_their_phone(self, guest: Guest) -> bool:
         return guest.handset == guest.phone and guest.phone in self._presence.gone

@@ -27,7 +27,7 @@ def next_line_up(
     seats = [_stays(company, seat) for seat in range(len(company.players))]
     line = company.willing()
     if rotation == "final":
-        return _equip(company, _finalists(company, [*line, *filter(None, seats)]))
+        return _equip(company, _finalists(company, [*filter(None, seats)]))
     if rotation == "mix":
         return _equip(company, _mixed(company, seats, line))
     room = min(len(seats), _count_handsets(company)) - sum(map(bool, seats))
@@ -42,14 +42,21 @@ def next_line_up(
     return _equip(company, seats)
 
 
-def games_to_wait(company: Company, guest: Guest) -> int | None:
-    """How many must end before someone in the line has a seat, if nobody comes or goes."""
+def games_to_wait(company: Company, guest: Guest, *, decided: bool) -> int | None:
+    """How many must end before someone in the line has a seat, if nobody comes or goes.
+
+    A game that is `decided` has ended, though its players are still in their seats.
+    """
     seats, ahead = len(company.players), company.line()[: company.line().index(guest)]
     place = 1 + sum(not other.skips for other in ahead)
     each_game = {"stay": 0, "winners_stay": seats - 2, "mix": seats}[company.rotation]
     if place <= len(company.free_seats()):
-        return 1 + guest.skips
-    return max(math.ceil(place / each_game), 1 + guest.skips) if each_game else None
+        each_game = place
+    if not each_game:
+        return None
+    games = max(math.ceil(place / each_game), 1 + guest.skips) - decided
+    before_the_final = company.cup_games_left is None or games + 1 < company.cup_games_left
+    return max(1, games) if before_the_final else None
 
 
 def offer(company: Company) -> Offer | None:
@@ -102,11 +109,16 @@ def _leavers(company: Company, seats: Sequence[Guest | None], teams: Sequence[in
     return leaving
 
 
-def _finalists(company: Company, guests: Sequence[Guest]) -> list[Guest | None]:
-    """The first and the fourth against the second and the third. Bets break a tie."""
+def _finalists(company: Company, seated: Sequence[Guest]) -> list[Guest | None]:
+    """The first and the fourth against the second and the third. Bets break a tie.
+
+    A place has been earned, so someone whose phone is locked is called up too.
+    """
+    locked = [guest for guest in company.out_of_line() if not guest.skips]
+    guests = [*company.willing(), *seated, *locked]
     places = {standing.guest: standing.place for standing in company.standings()}
     best = sorted(guests, key=lambda guest: (places[guest.id], -company.tally.points[guest.id]))
-    able: list[Guest | None] = [*best[: _count_handsets(company)]]
+    able: list[Guest | None] = [*best[: _count_handsets(company) + len(locked)]]
     first, second, third, fourth = (able + [None] * FINALISTS)[:FINALISTS]
     return [first, second, fourth, third]
 

@@ -96,7 +96,7 @@ class Looks:
             facts["partner"] = evening.label_at(evening.rules.partner(seat)) or None
         elif guest and guest in (line := evening.line()):
             facts["place_in_line"] = line.index(guest) + 1
-            facts["games_to_wait"] = games_to_wait(evening, guest)
+            facts["games_to_wait"] = games_to_wait(evening, guest, decided=self._table.decided)
         return facts
 
 

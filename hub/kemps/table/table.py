@@ -269,6 +269,8 @@ class Table:
             raise UserError("No game has been finished yet, so there is no podium.")
         for turn in self.scene.handed_over() if isinstance(self.scene, GameOver) else ():
             self.evening.hand_over(*turn)
+        if (cup := self.evening.cup) and not cup.played(self.evening.tally):
+            self.evening.end_cup()  # or the podium would go by its games, and be empty
         self.match = None
         self.evening.dismiss_bots()
         return self._enter(Podium(self.timers, self.evening))

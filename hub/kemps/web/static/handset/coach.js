@@ -126,6 +126,7 @@ function unseated(view, { prompt, place_in_line, games_to_wait, wager }) {
     view.scene === "lobby" && view.seats.some(({ player }) => !player || player.bot);
   if (prompt.type === "join" && (inPlay || seatIsFree)) return say("sit", ["ready"]);
   if (!place_in_line) return say("queue");
+  if (games_to_wait === null && view.cup) return say("in_line.final");
   const when = games_to_wait === null ? "" : games_to_wait === 1 ? ".next" : ".later";
   return say(`in_line${when}`, [], { place: `${place_in_line}`, games: `${games_to_wait}` });
 }
