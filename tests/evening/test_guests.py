@@ -193,3 +193,30 @@ def test_a_guest_with_no_name_is_told_apart_from_one_who_took_their_number():
     table.host("rename", seat=1, name="Player 2")
     table.sit()
     assert [guest["name"] for guest in table.view["guests"]] == ["Player 2", "Player 2 2"]
+
+
+def test_one_ready_on_the_podium_wipes_nothing_while_the_other_phones_are_locked():
+    table = Seated(people=1)
+    phone = table.open_phone("Bo")
+    table.push(phone, "r1")
+    table.finish_game().host("finish")
+    phone.power_off()
+    table.run(90)
+    table.tap(1, "ready")
+    assert table.view["scene"] == "podium"
+    phone.power_on()
+    table.run(1)
+    table.push(phone, "ready")
+    assert set(table.scores.values()) == {(0, 0)}
+
+
+def test_the_line_leaves_the_podium_once_those_at_the_table_have_gone():
+    table = Seated(people=1).finish_game()
+    table.host("finish")
+    phone = table.open_phone("Bo")
+    table.run(2)
+    table.push(phone, "stop", wait=1)
+    assert table.view["scene"] == "podium"
+    table.room.choose(table.handsets[1].id, "leave")
+    table.push(phone, "stop")
+    assert table.view["scene"] == "lobby"

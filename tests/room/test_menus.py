@@ -233,3 +233,22 @@ def test_a_latecomer_is_told_when_a_seat_can_be_had(rotation, games):
     assert [table.shown(handset).games_to_wait for handset in late] == games
     table.host("table_talk", team="A")
     assert table.shown(late[-1]).games_to_wait == (games[-1] and 1)  # that one has ended
+
+
+@pytest.mark.parametrize("item", ["skip", "leave"])
+def test_a_pause_ends_when_the_last_who_could_end_it_leaves(item):
+    table = Seated(people=2).start()
+    table.chord(table.handsets[1])
+    for seat in (1, 2):
+        assert table.view["pause"]["by_host"]
+        table.room.choose(table.handsets[seat].id, item)
+        table.run(5)
+    assert table.view["pause"] is None
+
+
+def test_a_skip_in_the_last_replay_is_for_the_next_game():
+    table = Seated().until_decided()
+    table.host("pause")
+    table.room.choose(table.handsets[2].id, "skip")
+    table.host("proceed")
+    assert "P2" not in [one["name"] for one in table.view["next"]]

@@ -194,15 +194,16 @@ class Company:
     def free_seats(self) -> list[int]:
         return [seat for seat, held in enumerate(self._seats) if not isinstance(held, Person)]
 
+    def seated_people(self) -> dict[int, str]:
+        """The seats of those who are not bots, each with its handset."""
+        return {seat: p.handset for seat, p in enumerate(self.players) if p and not p.bot}
+
     def people(self) -> set[int]:
-        """The seats of those who are not bots, and whose handsets are in touch."""
-        seated, here = enumerate(self.players), self._presence.here
-        return {seat for seat, p in seated if p and not p.bot and p.handset in here}
+        """Those of them that are in touch."""
+        return {seat for seat, held in self.seated_people().items() if held in self._presence.here}
 
     def missing(self) -> set[int]:
-        """The seats of people whose handsets are out of touch."""
-        seated, here = enumerate(self.players), self._presence.here
-        return {seat for seat, p in seated if p and not p.bot and p.handset not in here}
+        return self.seated_people().keys() - self.people()
 
     def is_relaxed(self, seat: int) -> bool:
         held = self._seats[seat]

@@ -62,7 +62,7 @@ def games_to_wait(company: Company, guest: Guest, *, decided: bool) -> int | Non
 def offer(company: Company) -> Offer | None:
     """A better way to seat those who are here, if there is one."""
     seats, line = len(company.players), company.willing()
-    people = sorted(company.people() | company.missing())
+    people = [*company.seated_people()]
     could_play = min(len(people) + len(line), _count_handsets(company), PLAYER_COUNTS[-1])
     if company.cup_games_left == 1:
         return None
@@ -149,9 +149,8 @@ def _mixed(
 
 def _count_handsets(company: Company) -> int:
     """Those that a person could play on: in touch, or somebody's own phone, or in a seat."""
-    seated = {player.handset for player in company.players if player and not player.bot}
     phones = {guest.phone for guest in company.willing() if guest.phone}
-    return len(company.lendable() | phones | seated)
+    return len(company.lendable() | phones | {*company.seated_people().values()})
 
 
 def _own(company: Company, guest: Guest) -> str | None:

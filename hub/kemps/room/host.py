@@ -209,7 +209,8 @@ class Host:
 
     def skip(self, guest: Guest) -> Happenings:
         """The game in play if they are in it, or else the next. Asked again, they do play."""
-        in_play = self._table.scene.needs_everyone and self._evening.place_of(guest) is not None
+        playing = self._table.scene.needs_everyone and not self._table.decided
+        in_play = playing and self._evening.place_of(guest) is not None
         yield from self._leave_seat(guest)
         self._evening.skip(guest, skips=not (in_play or guest.skips))
 
@@ -228,6 +229,8 @@ class Host:
         evening.make_way(seat, successor)
         if table.at_a_game and not successor:
             evening.give(seat, None)
+        if not evening.seated_people():
+            self._pause.by_host = False  # nobody is left who could vote to play on
 
     # Names
 

@@ -82,7 +82,7 @@ class Lobby(Scene):
             yield from self._try_signal(seat)
 
     def evening_changed(self) -> Happenings:
-        people = [player.handset for player in self._evening.players if player and not player.bot]
+        people = self._evening.seated_people().values()
         return () if self._timers.countdown else self._check.review(people)
 
     def proceed(self) -> Happenings:
@@ -161,7 +161,7 @@ class Lobby(Scene):
                 yield from self.change_rule("players", players, by)
                 evening.seat_line_up(next_line_up(evening, (), (), "stay"))
             case Offer("team_up"):
-                first, second = sorted(evening.people() | evening.missing())
+                first, second = evening.seated_people()
                 yield from self.move(second, evening.rules.partner(first), by)
             case None:
                 raise UserError("The table has nothing to offer just now.")
@@ -189,14 +189,12 @@ class Lobby(Scene):
     def _seats_to_take(self) -> list[int]:
         """A locked phone keeps its seat for a while, as does anyone who is being waited for."""
         evening, presence = self._evening, self._evening.presence
+        held = evening.seated_people()
         return evening.free_seats() or [
             seat
             for seat in sorted(evening.missing())
-            if (player := evening.players[seat])
-            and (
-                player.handset in presence.gone
-                or not (player.handset in presence.phones or self._check.seats)
-            )
+            if held[seat] in presence.gone
+            or not (held[seat] in presence.phones or self._check.seats)
         ]
 
     # Each team's signal

@@ -110,7 +110,7 @@ class Reveal(_Interlude):
     def evening_changed(self) -> Happenings:
         """Those who are still reading get a last look. A newcomer gets all the time there is."""
         evening, timers = self._evening, self._timers
-        people = evening.people() | evening.missing()
+        people = evening.seated_people().keys()
         reading = people - self._ready
         if self._ready and reading <= self._match.dozing:
             return self.proceed()
@@ -278,11 +278,21 @@ class Podium(_Interlude):
     def press(self, seat: int, press: StampedPress) -> Happenings:
         if press.button == buttons.READY and seat not in self._ready:
             self._ready.add(seat)
-            yield from self.proceed() if self._ready >= self._evening.people() else ()
+            yield from self.proceed() if self._ready >= self._still_here() else ()
         elif press.button == buttons.STOP:
             yield Exit.TO_LOBBY
         elif press.button != buttons.SIGNAL:
             yield Whisper(seat, UNUSED)
+
+    def press_unseated(self, press: StampedPress) -> Happenings:
+        """The line can play on when those at the table have gone."""
+        if press.button == buttons.STOP and not self._evening.people():
+            yield Exit.TO_LOBBY
+
+    def _still_here(self) -> set[int]:
+        """A handset that is off has been put down. A phone that is locked is in a pocket."""
+        presence, seated = self._evening.presence, self._evening.seated_people()
+        return {seat for seat, held in seated.items() if held in presence.here | presence.phones}
 
     def view(self) -> PodiumView:
         tally = self._evening.tally
