@@ -81,14 +81,20 @@ class NearMiss:
 
 
 @dataclass(frozen=True)
-class ToldBet:
-    """Someone in the line bet that a team would hold a set when the hand ended."""
+class Bettor:
+    """Someone who bet from the line."""
 
-    ms: int
     guest: int
     name: str
+    points: int  # below zero if they lost
+
+
+@dataclass(frozen=True)
+class ToldBet(Bettor):
+    """They bet that this team would hold a set when the hand ended."""
+
     team: str
-    points: int  # below zero if it did not
+    ms: int
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from kemps.api.seat import CupView
 from kemps.api.settings import Settings
 from kemps.api.view import Regular, Standing
 from kemps.evening.cup import Cup
-from kemps.evening.names import name_key, stand_in
+from kemps.evening.names import name_key
 from kemps.evening.people import BotSeat, Claim, Empty, Guest, Person, Player, Presence, Seat
 from kemps.evening.regulars import Regulars
 from kemps.evening.tally import Tally
@@ -183,7 +183,7 @@ class Company:
 
     def label_at(self, seat: int) -> str:
         player = self.players[seat]
-        return (player.name or stand_in(player.guest or 0)) if player else ""
+        return player.label if player else ""
 
     def is_bot(self, seat: int) -> bool:
         return isinstance(self._seats[seat], BotSeat)

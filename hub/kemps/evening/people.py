@@ -59,6 +59,10 @@ class Player:
     guest: int | None = None  # the person; or, for a bot, the one whose seat it is minding
     face: int = 0
 
+    @property
+    def label(self) -> str:
+        return self.name or stand_in(self.guest or 0)
+
 
 @dataclass(frozen=True)
 class Claim:

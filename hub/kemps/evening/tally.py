@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import combinations
 
-from kemps.api.view import Award, Standing
+from kemps.api.view import Award, Bettor, Standing
 
 Pair = tuple[int, int]  # two guests' ids, the lower first
 
@@ -19,21 +19,12 @@ class Participant:
 
 
 @dataclass(frozen=True)
-class Reader:
-    """Someone who bet on a game from the line."""
-
-    guest: int
-    name: str
-    points: int
-
-
-@dataclass(frozen=True)
 class GameEnded:
     """In a record it follows from the entries before it, and saves replaying them."""
 
     people: tuple[Participant, ...]
     awards: tuple[Award, ...]
-    readers: tuple[Reader, ...] = ()
+    readers: tuple[Bettor, ...] = ()  # each with the sum of their bets
 
 
 def best_awards(awards: Iterable[Award]) -> tuple[Award, ...]:

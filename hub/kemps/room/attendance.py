@@ -75,7 +75,6 @@ class Attendance:
         """Whether anything has changed."""
         table, evening, switchboard = self._table, self._evening, self._switchboard
         switchboard.pairing_open = table.scene.seats_newcomers
-        switchboard.language = table.evening.settings.language
         switchboard.seated = {player.handset for player in evening.players if player}
         switchboard.language = evening.settings.language
         switchboard.forget_departed()

@@ -46,6 +46,9 @@ class _Burst(NamedTuple):
     latest: int  # in hub time, which no pause stops
     began_in: _Situation
 
+    def goes_on_with(self, press: StampedPress) -> bool:
+        return press.button == self.button and press.hub_time - self.latest < STILL_TAPPING
+
 
 class Gate:
     def __init__(
@@ -107,8 +110,11 @@ class Gate:
         if seat is None and deaf:
             table.flash(handset, VOID)
         elif seat is not None and (deaf or press.at < scene.listens_from(press.button)):
-            left_over = self._is_left_over(press)
-            table.flash(handset, EARLY) if left_over else table.perform(scene.too_soon(seat, press))
+            self._add_to_its_burst(press)
+            if self._is_left_over(press):
+                table.flash(handset, EARLY)
+            else:
+                table.perform(scene.too_soon(seat, press))
         else:
             self._route(press, lambda seat: table.perform(scene.press(seat, press)))
         if table.scene is not scene:
@@ -148,6 +154,7 @@ class Gate:
         handset, seat = press.handset, self._evening.seat_of(press.handset)
         if seat is None and (press.button == buttons.SIGNAL or self._evening.is_a_bots(handset)):
             return  # fingers rest on SIGNAL, and a bot that has lost its seat is no guest
+        self._add_to_its_burst(press)
         if self._is_left_over(press):
             self._table.flash(handset, EARLY)
         elif self._may_be_for_a_menu(press, seat) and self._menus.press(press):
@@ -162,23 +169,25 @@ class Gate:
         playing = seat is not None and self._table.scene.needs_everyone
         return not playing or self._clock.was_paused(press.hub_time)
 
-    def _is_left_over(self, press: StampedPress) -> bool:
-        handset, scene = press.handset, self._table.scene
+    def _situation(self, handset: str) -> _Situation:
+        scene, seated = self._table.scene, self._evening.seat_of(handset) is not None
+        return _Situation(scene, seated, scene.is_ready(handset), self._menus.depth(handset))
+
+    def _add_to_its_burst(self, press: StampedPress) -> None:
         if press.button == buttons.SIGNAL:
-            return False
-        seated = self._evening.seat_of(handset) is not None
-        now = _Situation(scene, seated, scene.is_ready(handset), self._menus.depth(handset))
-        burst = self._bursts.get(handset)
-        goes_on = (
-            burst and burst.button == press.button and press.hub_time - burst.latest < STILL_TAPPING
-        )
-        began = burst.began_in if burst and goes_on else now
-        if press.button == buttons.READY and scene.seats_newcomers:
-            began = began._replace(seated=seated)  # to sit down and be ready is one wish
+            return
+        now, burst = self._situation(press.handset), self._bursts.get(press.handset)
+        began = burst.began_in if burst and burst.goes_on_with(press) else now
+        if press.button == buttons.READY and now.scene.seats_newcomers:
+            began = began._replace(seated=now.seated)  # to sit down and be ready is one wish
         # Going deeper into a menu is what a burst is for. Coming out of one ends it.
         began = began._replace(menu_depth=max(began.menu_depth, now.menu_depth))
-        self._bursts[handset] = _Burst(press.button, press.hub_time, began)
-        return began != now
+        self._bursts[press.handset] = _Burst(press.button, press.hub_time, began)
+
+    def _is_left_over(self, press: StampedPress) -> bool:
+        """Whether its burst began in another situation."""
+        now = self._situation(press.handset)
+        return press.button != buttons.SIGNAL and self._bursts[press.handset].began_in != now
 
     def _is_chord(self, press: StampedPress) -> bool:
         all_four = press.button in buttons.HAND and all(map(press.holding, buttons.HAND))

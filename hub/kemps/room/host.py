@@ -118,7 +118,7 @@ class Host:
                 )
             )
         self._table.plan_cup(int(spelling(minutes)))
-        return lobby.announce_cup(int(spelling(minutes)), by)
+        return lobby.announce("cup", int(spelling(minutes)), by)
 
     def _uphold_table_talk(self, team: int) -> Happenings:
         match = self._table.match

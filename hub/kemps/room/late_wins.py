@@ -27,7 +27,7 @@ class LateWins:
         self._wins.append((winner.handset, now))
         self._switchboard.mention(
             "late_win",
-            phrase("{name}'s winning press came in {ms} ms late.", name=winner.name, ms=late_ms),
+            phrase("{name}'s winning press came in {ms} ms late.", name=winner.label, ms=late_ms),
             8 * SECOND,
         )
         count = 1 + sum(now - at < PATTERN_WITHIN for at in times)
@@ -37,7 +37,7 @@ class LateWins:
                 phrase(
                     "{name} has won {count} races with presses that came in late. That handset has "
                     "a bad link, or is backdating its presses. Move it closer, or change it.",
-                    name=winner.name,
+                    name=winner.label,
                     count=count,
                 ),
                 60 * SECOND,

@@ -6,10 +6,9 @@ from dataclasses import dataclass, field, replace
 from types import MappingProxyType
 from typing import NamedTuple
 
-from kemps.api.view import Award, ByTeam, Cast, GameResult, TeamRank
-from kemps.evening.names import stand_in
+from kemps.api.view import Award, Bettor, ByTeam, Cast, GameResult, TeamRank
 from kemps.evening.people import Player
-from kemps.evening.tally import GameEnded, Participant, Reader, best_awards
+from kemps.evening.tally import GameEnded, Participant, best_awards
 from kemps.table.entries import (
     Abandoned,
     Arranged,
@@ -77,10 +76,6 @@ def by_team(counts: Iterable[int]) -> ByTeam:
     return MappingProxyType(dict(zip(TEAM_NAMES, counts, strict=False)))
 
 
-def _label(player: Player) -> str:
-    return player.name or stand_in(player.guest or 0)
-
-
 class History:
     """Keeps the game and its latest hand, and no more."""
 
@@ -91,7 +86,7 @@ class History:
         self.game = Game(rules, [start.letters] * rules.teams)
         self.done: defaultdict[int | None, set[str]] = defaultdict(set)  # each guest's verbs
         self.first_hands: dict[int, int] = {}  # by guest
-        self._readers: dict[int, Reader] = {}
+        self._bettors: dict[int, Bettor] = {}
         self.hand = HandHistory(0, [*start.players])
         self.table_talk: int | None = None
         self.abandoned = False
@@ -166,8 +161,8 @@ class History:
         for guest, (seat, player) in self._took_part.items():
             team = TEAM_NAMES[self.game.rules.team(seat)]
             won = team in winners and self.hand.players[seat] == player
-            people.append(Participant(guest, _label(player), team, won))
-        return GameEnded(tuple(people), self._awards, tuple(self._readers.values()))
+            people.append(Participant(guest, player.label, team, won))
+        return GameEnded(tuple(people), self._awards, tuple(self._bettors.values()))
 
     def points(self, bet: Bet) -> int:
         """Once the hand has ended."""
@@ -194,7 +189,7 @@ class History:
         players = [self.hand.players[seat] for seat in seats]
         if not players[0].bot:
             guests = tuple(None if player.bot else player.guest for player in players)
-            award = replace(award, names=tuple(map(_label, players)), guests=guests)
+            award = replace(award, names=tuple(one.label for one in players), guests=guests)
             self._awards = best_awards((*self._awards, award))
 
     def _award_the_call(self) -> None:
@@ -239,8 +234,8 @@ class History:
         elif in_play and self.game.verdict:
             self._award_the_call()
             for guest, bet in hand.bets.items():
-                so_far = self._readers[guest].points if guest in self._readers else 0
-                self._readers[guest] = Reader(guest, bet.name, so_far + self.points(bet))
+                so_far = self._bettors[guest].points if guest in self._bettors else 0
+                self._bettors[guest] = Bettor(guest, bet.name, so_far + self.points(bet))
 
     def _follow_set(self, seat: int) -> None:
         hand, cards = self.hand, self.game.hands[seat]

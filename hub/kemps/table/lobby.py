@@ -126,30 +126,24 @@ class Lobby(Scene):
     # Rules
 
     def change_rule(self, key: str, value: object, by: int | None = None) -> Happenings:
-        self._evening.settings.changed({key: value})  # a refusal must leave a countdown running
-        name = None if by is None else self._evening.label_at(by)
-        if (key := spelling(key)) not in FREE_SETTINGS:
-            yield from self._ask_again(by)
+        changed = self._evening.settings.changed({key: value})  # so a refusal comes first
+        yield from self.announce(spelling(key), getattr(changed, spelling(key)), by)
         self._evening.configure({key: value})
-        yield from self._announce(by, RuleChanged(name, key, getattr(self._evening.settings, key)))
 
     def choose_way(self, typed: str, by: int | None = None) -> Happenings:
         if (way := spelling(typed)) not in WAYS:
             raise UserError(
                 phrase("There is no such way to play: use one of {ways}.", ways=", ".join(WAYS))
             )
-        name = None if by is None else self._evening.label_at(by)
-        yield from self._ask_again(by)
+        yield from self.announce("way", way, by)
         self._evening.configure(WAYS[way])
-        yield from self._announce(by, RuleChanged(name, "way", way))
 
-    def announce_cup(self, minutes: int, by: int | None = None) -> Happenings:
-        name = None if by is None else self._evening.label_at(by)
-        yield from self._ask_again(by)
-        yield from self._announce(by, RuleChanged(name, "cup", minutes))
-
-    def _announce(self, by: int | None, change: RuleChanged) -> Happenings:
-        yield RuleEvent(None if by is None else by + 1, change.setting, change.value, change.by)
+    def announce(self, setting: str, value: str | int | bool, by: int | None) -> Happenings:
+        """Before the change, which may move people to other seats."""
+        change = RuleChanged(None if by is None else self._evening.label_at(by), setting, value)
+        if setting not in FREE_SETTINGS:
+            yield from self._ask_again(by)
+        yield RuleEvent(None if by is None else by + 1, setting, value, change.by)
         yield from (Whisper(seat, change) for seat in self._evening.people() - {by})
 
     # Seats and readiness

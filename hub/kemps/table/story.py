@@ -60,7 +60,7 @@ def tell(history: History) -> Story | None:
         near_misses=tuple(_near_misses(game)),
         late_presses=hand.late_presses,
         bets=tuple(
-            ToldBet(bet.at // MS, bet.guest, bet.name, TEAM_NAMES[bet.team], history.points(bet))
+            ToldBet(bet.guest, bet.name, history.points(bet), TEAM_NAMES[bet.team], bet.at // MS)
             for bet in hand.bets.values()
         ),
     )

@@ -209,7 +209,10 @@ class Table:
 
     def plan_cup(self, minutes: int) -> None:
         self._keep_time()
-        self.evening.plan_cup(minutes) if minutes else self.evening.end_cup()
+        if minutes:
+            self.evening.plan_cup(minutes)
+        else:
+            self.evening.end_cup()
 
     def _keep_time(self) -> None:
         seconds = (self.timers.wall - self._timed_to) // SECOND

@@ -62,9 +62,7 @@ class Page:
             if not self._rate.allows(perf_counter_ns() // 1000):
                 raise Dismissed(Goodbye.TOO_FAST)
             yield message
-            await asyncio.sleep(
-                0
-            )  # or a burst's answers would fill each backlog before any is sent
+            await asyncio.sleep(0)  # or a burst's answers would fill each backlog unsent
 
     async def deliver(self) -> None:
         with suppress(ConnectionError):

@@ -1,5 +1,7 @@
 // Messages from the hub, for tests to vary. The type check holds them to kemps.api.
 
+import { DARK } from "#static/handset/picture.js";
+
 const NAMES = ["Ada", "Bo", "Cy", "Di"];
 
 /** @type {Omit<api.ViewIn<"duel">, keyof api.DuelView>} */
@@ -150,25 +152,11 @@ export const REVEAL = {
 
 /** @type {api.SeatView} */
 export const SEAT = {
+  ...DARK.seat,
   prompt: { type: "play" },
   in_hand: true,
   hand: "88K3",
   slots: ["plain", "plain", "plain", "plain"],
-  flashes: [],
-  signal: null,
-  armed: null,
-  gesture: null,
-  may_sweep: false,
-  place_in_line: null,
-  games_to_wait: null,
-  next_seat: null,
-  holder: null,
-  partner: null,
-  language: "en",
-  menu: null,
-  lesson: null,
-  wager: null,
-  cup: null,
 };
 
 /** @type {api.PhoneWelcome} */

@@ -203,12 +203,18 @@ export type NearMiss = {
   readonly holder: number | null;
 };
 
-export type ToldBet = {
-  readonly ms: number;
+export type Bettor = {
   readonly guest: number;
   readonly name: string;
-  readonly team: string;
   readonly points: number;
+};
+
+export type ToldBet = {
+  readonly guest: number;
+  readonly name: string;
+  readonly points: number;
+  readonly team: string;
+  readonly ms: number;
 };
 
 export type Story = {
