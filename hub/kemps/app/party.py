@@ -82,6 +82,7 @@ async def run(
         drawn = None
         if not (plan.physical or plan.watch):
             drawn = LiveHandset(realtime, room, new_handset(_DRAWN_HANDSET, 0, oled=True))
+            room.evening.set_aside(drawn.id)
 
         # What may fail comes before anything is recorded.
         listener = stack.enter_context(listen(reach.port, reach.lan))
