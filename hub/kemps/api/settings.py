@@ -68,13 +68,6 @@ class Settings:
         settings.to_rules()
         return settings
 
-    def choices_after(self, key: str) -> tuple[str | int | bool, ...]:
-        """The other choices, in turn from the present one."""
-        choices, value = CHOICES[key], getattr(self, key)
-        if value not in choices:
-            return choices
-        return choices[choices.index(value) + 1 :] + choices[: choices.index(value)]
-
     def way(self) -> str | None:
         chosen = {"rules": self.rules, "signals": self.signals}
         return next((name for name, way in WAYS.items() if way == chosen), None)
