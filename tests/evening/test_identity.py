@@ -174,6 +174,9 @@ def test_a_name_typed_on_a_lent_phone_is_its_holders():
     table.switchboard.remotes[phone.id].name = "Eva"
     table.run(0.3)
     assert (table.names[0], table.view["line"]) == ("Eva", ["Ann"])
+    table.switchboard.remotes[phone.id].name = "Ann"  # as the page has remembered it
+    table.run(0.3)
+    assert (table.names[0], table.view["line"]) == ("Eva", ["Ann"])
 
 
 def test_a_lent_phone_returns_when_its_owner_plays_again():

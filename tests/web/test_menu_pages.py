@@ -44,6 +44,7 @@ def test_a_phone_runs_its_menu_by_taps_and_is_remembered_next_week(browser, kemp
         page.keyboard.press("Enter")
         expect(page.locator(".own .name")).to_have_text("Ada")
         expect(page.locator(".happening")).to_contain_text("Bluff")
+        assert page.evaluate("localStorage['kemps.name']") == "Ada"  # which it will come back with
     until(lambda: '"Ada"' in (home / "regulars.json").read_text())
     hub.kill()
 
@@ -70,6 +71,8 @@ def test_a_file_of_regulars_that_cannot_be_read_stops_no_party_and_is_kept(brows
         page.get_by_role("textbox", name="A new name").fill("Ada")
         page.keyboard.press("Enter")
         expect(page.locator('[data-seat="1"] .name')).to_have_text("Ada")
+        page.locator("[data-button=ready]").click()  # the menu has made way for the handset
+        expect(page.locator(".buzz")).to_be_visible()  # a newcomer's sample
     assert (home / "regulars.json").read_text() == "{oops"
 
 
@@ -97,3 +100,19 @@ def test_pause_is_one_chord_however_busy_the_computer(browser, shots, on_a_phone
         assert len({(press["at"], press["presses"]) for press in edges[:4]}) == 1
     else:
         assert (edges[0]["button"], edges[0]["also"]) == ("h1", ["h2", "h3", "h4"])
+
+
+def test_the_host_says_that_a_player_is_a_regular_and_the_player_is_not_renamed(
+    browser, kemps, home
+):
+    (home / "regulars.json").write_text('{"version": 1, "regulars": [{"name": "Mai"}]}')
+    _, address = kemps("sim")
+    with Tab(browser, LAPTOP) as tab:
+        page = tab.page
+        page.goto(address)
+        page.get_by_role("textbox", name="A new name").fill("Ada")
+        page.keyboard.press("Enter")
+        page.get_by_role("button", name="Rename or move Ada").click()
+        page.get_by_role("dialog").get_by_role("button", name="Mai").click()
+        expect(page.locator('[data-seat="1"] .name')).to_have_text("Mai")
+        expect(page.locator(".line bdi")).to_have_text(["Ada"])

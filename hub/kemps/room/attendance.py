@@ -117,16 +117,20 @@ class Attendance:
         for status in (status for status in self.statuses.values() if status.present):
             was, holder = before.get(status.id), evening.holder_of(status.id)
             if was and was.present:
-                if holder and was.name != status.name and self._speaks_for(status.id, holder):
+                if holder and was.name != status.name and self._speaks_for(status, holder):
                     evening.rename(holder, status.name)
             elif not holder and self._is_a_guest(status.id, now):
                 with suppress(UserError):  # the evening is full, as their first press will say
                     evening.arrive(status.id, status.name)
         self._met = self._met & self.statuses.keys() | evening.presence.here
 
-    def _speaks_for(self, handset: str, holder: Guest) -> bool:
-        """A phone's name is typed by whoever holds it. A built handset's is only its own."""
-        return handset in self._evening.presence.phones or not holder.known
+    def _speaks_for(self, handset: Status, holder: Guest) -> bool:
+        """A phone's name is its holder's or its owner's. A built handset's is only its own."""
+        evening = self._evening
+        if handset.id not in evening.presence.phones:
+            return not holder.known
+        owner = evening.owner_of(handset.id)
+        return not (owner and owner == evening.called(handset.name))
 
     def _is_a_guest(self, handset: str, now: int) -> bool:
         """Someone has opened a phone, or switched a handset on with no seat to take."""

@@ -8,7 +8,7 @@ import { h } from "../lib/dom.js";
 import { Socket } from "../lib/socket.js";
 import { guestWith, placeWith } from "../lib/view.js";
 import { chip, rich, t } from "../lib/words.js";
-import { isAsking, tappable } from "../table/menu.js";
+import { isAsking, leadsBack, tappable } from "../table/menu.js";
 
 // The hub stamps a contact as it comes, so a chord must come whole: it then gives no card away.
 const CHORD_MS = 40;
@@ -72,7 +72,7 @@ export class DrawnHandset {
       { "aria-label": t("handset") },
       h("p.coach.fit", { role: "status" }, h("span", rich(message, values, chipWithKeys))),
       handset(holder, this.#fingers, pointAt, keyFor),
-      this.#panel.seat.signal !== null && h("p.buzz", icon("signal"), t("handset.buzz")),
+      isBuzzed(this.#panel.seat) && h("p.buzz", icon("signal"), t("handset.buzz")),
       menu &&
         h(
           "button.tool.opens-menu",
@@ -91,7 +91,10 @@ export class DrawnHandset {
       h(
         ".own-menu.scrolls",
         !isAsking(menu) && h("button.button.primary", back, t("phone.back")),
-        tappable(view, menu, (item, text) => this.#socket.send({ type: "choose", item, text })),
+        tappable(view, menu, (item, text) => {
+          this.#socket.send({ type: "choose", item, text });
+          if (leadsBack(menu, item, text)) this.#turnMenu(false);
+        }),
       ),
     );
   }
@@ -117,6 +120,10 @@ export class DrawnHandset {
     if (button) this.#socket.send({ type: "contact", button, closed: true, also });
   }
 }
+
+/** A newcomer is shown what a signal will look like. @param {api.SeatView} seat */
+const isBuzzed = ({ signal, flashes }) =>
+  signal !== null || flashes.some(({ type }) => type === "sample_buzz");
 
 /** Or "press R" would be taken to mean the keyboard's R. @param {string} name */
 function chipWithKeys(name) {

@@ -259,8 +259,15 @@ export function seatMenu(view, controls, guest) {
   const { seat } = place;
   const inLobby = view.scene === "lobby";
   const relaxed = place.player.pace === "relaxed";
+  const isNamed = place.player.name !== "";
   /** @param {string} name */
   const rename = (name) => controls.send({ do: "rename", guest, name });
+  /** Only a waiting guest's name means someone else: any other corrects this one's, wins and all. @param {string} name */
+  const replaceBy = (name) => {
+    const isHere = view.guests.some((other) => other.name === name);
+    if (isNamed && !isHere) controls.send({ do: "guest", name });
+    sendAndClose(controls, { do: "rename", guest, name });
+  };
   const others = [...view.guests.filter(({ handset }) => !handset), ...yetToCome(view)];
   const moves = view.seats
     .filter((other) => other !== place)
@@ -293,7 +300,7 @@ export function seatMenu(view, controls, guest) {
             .map(({ name }) =>
               h(
                 "button.button",
-                sends(controls, { do: "rename", guest, name }),
+                { onclick: () => replaceBy(name) },
                 h("bdi", guestName(name)),
               ),
             ),

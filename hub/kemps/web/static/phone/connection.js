@@ -45,6 +45,13 @@ export class Identity {
     this.name = null;
   }
 
+  /** A name that was corrected at the table is the one to come back with. @param {string} name */
+  correct(name) {
+    if (name === this.name) return;
+    this.name = name;
+    this.keep();
+  }
+
   keep() {
     this.borrowed = false;
     for (const storage of [thisTab, thisBrowser]) {

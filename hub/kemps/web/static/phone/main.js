@@ -18,7 +18,7 @@ import { guestName, guestWith, hasRow, isMissing, placeWith } from "../lib/view.
 import { guessLanguage, loadMessages, rich, setLanguage, t } from "../lib/words.js";
 import { Sound } from "../sound/sound.js";
 import { askForRoomCode, qrCode } from "../table/invitation.js";
-import { isAsking, LONGEST_TYPED_NAME, tappable } from "../table/menu.js";
+import { isAsking, LONGEST_TYPED_NAME, leadsBack, tappable } from "../table/menu.js";
 import { News } from "../table/news.js";
 import { Connection, Identity } from "./connection.js";
 import { happening, teams } from "./table.js";
@@ -55,6 +55,8 @@ const feed = new Socket("/feed", {
       inMenu = false;
       connection.endCues();
     }
+    const me = placeWith(view, connection.id)?.player;
+    if (me?.own_phone && identity.name !== null) identity.correct(me.name);
     followCountdowns(message);
     news.follow(view, before);
     speaker?.follow(view, before, false);
@@ -172,10 +174,9 @@ function welcome(view) {
   );
 }
 
-/** What changes where its holder stands takes them back to the game. @param {string} item @param {string} [text] */
+/** @param {string} item @param {string} [text] */
 function choose(item, text) {
-  const { kind = "" } = connection.panel.seat.menu?.items.find(({ id }) => id === item) ?? {};
-  if (["take_over", "skip", "go_home", "guest", "not_me"].includes(kind) || text) inMenu = false;
+  if (leadsBack(connection.panel.seat.menu, item, text)) inMenu = false;
   connection.choose(item, text);
   draw();
 }

@@ -14,9 +14,18 @@ export const LONGEST_TYPED_NAME = 64;
 
 const ROOTS = ["lobby", "pause", "me"];
 const OWN_BUSINESS = ["pace", "take_over", "skip", "go_home", "who"];
+const CHANGES_OF_PLACE = ["take_over", "skip", "go_home", "guest", "not_me"];
 
 /** Whether it has gone on to a page that asks something. @param {api.Menu | null} menu */
 export const isAsking = (menu) => Boolean(menu && !ROOTS.includes(menu.title));
+
+/**
+ * What changes who or where its holder is takes them back to the game.
+ * @param {api.Menu | null} menu @param {string} item @param {string} [text]
+ */
+export const leadsBack = (menu, item, text) =>
+  Boolean(text) ||
+  (menu ? menu.items : []).some(({ id, kind }) => id === item && CHANGES_OF_PLACE.includes(kind));
 
 /** @param {api.Menu | null} menu */
 export const markedIn = (menu) => (menu && menu.cursor !== null ? menu.items[menu.cursor] : null);
