@@ -48,7 +48,7 @@ def test_fair_turns_and_new_partners_and_then_a_final_between_the_best(players):
     assert sorted(before[name] for name in finalists) == sorted(before.values())[:4]
     assert table.view["scene"] == "podium"
     assert abs(table.seconds - 600) < 180
-    assert [places(table)[name] for name in finalists] == [1, 3, 1, 3]
+    assert [places(table)[name] for name in finalists] == [1, 2, 1, 2]
     assert list(places(table).values()).count(1) == 2
 
     table.host("lobby")

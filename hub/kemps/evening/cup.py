@@ -56,4 +56,6 @@ class Cup:
 
         order = sorted(by_wins, key=merit)
         merits = [*map(merit, order)]
+        if cup.over:  # a pair shares a step of the podium, so the final's losers are second
+            merits = sorted({*merits})
         return tuple(replace(one, place=1 + merits.index(merit(one))) for one in order)

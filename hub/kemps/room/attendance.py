@@ -130,7 +130,7 @@ class Attendance:
         if handset.id not in evening.presence.phones:
             return not holder.known
         owner = evening.owner_of(handset.id)
-        return not (owner and owner == evening.called(handset.name))
+        return owner in (None, holder) or owner != evening.called(handset.name)
 
     def _is_a_guest(self, handset: str, now: int) -> bool:
         """Someone has opened a phone, or switched a handset on with no seat to take."""

@@ -200,6 +200,12 @@ test("each LED's symbol says what has happened to its slot", () => {
   assert.deepEqual(symbols({ type: "denied", why: "holds_set" }), symbols());
 });
 
+test("the line is promised no seat in a cup's final", () => {
+  const cup = { minutes: 20, game: 6, games: 6, over: false, champions: [], runners_up: [] };
+  const waiting = { prompt: { type: "wait" }, place_in_line: 1 };
+  assert.equal(advice({ ...HAND, cup }, waiting, { seated: false }), "in_line.final");
+});
+
 test("someone in the line is asked for a bet, and told how it went", () => {
   /** @param {api.Wager} wager */
   const told = (wager) =>

@@ -13,6 +13,7 @@ import {
 import { list, rich, setLanguage, t } from "#static/lib/words.js";
 import { cuesFor } from "#static/sound/sound.js";
 import { help } from "#static/table/dialog.js";
+import { honours } from "#static/table/keepsake.js";
 import { News } from "#static/table/news.js";
 import { findings, lesson, letterChanges } from "#static/table/scenes/reveal.js";
 import { openBrowser } from "./browser.js";
@@ -161,4 +162,10 @@ test("the replay's lesson is about the hands that the call was about", () => {
   /** @type {api.NearMiss[]} */
   const near_misses = [2, 3].map((seat) => ({ seat, rank: "9", where: "stock", holder: null }));
   assert.match(`${told({ caller: 1, right: false, near_misses })}`, /^Cy had three/);
+});
+
+test("the podium is not empty when the bots have won every game", () => {
+  const standings = [{ name: "Bo", games: 2, wins: 0, place: 1, guest: 1 }];
+  const { steps } = honours({ ...LOBBY, scene: "podium", standings, awards: [] });
+  assert.deepEqual(steps, [{ names: ["Bo"], faces: [1], caption: "Won 0 of 2" }]);
 });

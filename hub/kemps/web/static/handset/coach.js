@@ -40,7 +40,8 @@ export function coach({ view, place, panel }, { discreet = false, id = "", buzze
   const back = returners(view).find(({ name }) => place || name === guestWith(view, id)?.name);
   if (back?.seat) return say(place ? "let_back" : "back", [], { name: nameOf(view, back.seat) });
   if (!place) return unseated(view, own);
-  if (view.pause) return say(view.pause.resume_ms === null ? "paused" : "resuming");
+  if (view.pause && view.pause.resume_ms !== null) return say("resuming");
+  if (view.pause) return say(discreet ? "paused.phone" : "paused");
   switch (view.scene) {
     case "lobby":
       if (view.countdown) return say("starting");

@@ -142,7 +142,7 @@ const laidCard = (view, { card, touched_by, passed_to, kept_for }) => [
 
 /** @param {Holder} holder @param {string} button */
 function captionOf({ view, place, panel }, button) {
-  const { prompt, may_sweep, menu, wager } = panel.seat;
+  const { prompt, may_sweep, menu, wager, next_seat } = panel.seat;
   const keyed = menu && keysOf(view, menu).find(({ key }) => key === button);
   if (keyed) return keyed.label;
   if (markedIn(menu) && button === "stop") return t("menu.back");
@@ -151,7 +151,8 @@ function captionOf({ view, place, panel }, button) {
   const mode = prompt.type === "voting" ? "paused" : prompt.type;
   /** @param {string} key */
   const ifKnown = (key) => hasMessage(key) && t(key);
-  if (["paused", "deal", "up_next"].includes(mode)) return ifKnown(`does.${mode}.${button}`);
+  if (view.scene === "game_over" && button === "ready") return next_seat && t("does.up_next.ready");
+  if (["paused", "deal"].includes(mode)) return ifKnown(`does.${mode}.${button}`);
   if (!place) return false;
   if (button === "ready" && may_sweep) return t("does.sweep");
   const special =

@@ -298,11 +298,7 @@ export function seatMenu(view, controls, guest) {
           others
             .slice(0, MOST_NAMES_OFFERED)
             .map(({ name }) =>
-              h(
-                "button.button",
-                { onclick: () => replaceBy(name) },
-                h("bdi", guestName(name)),
-              ),
+              h("button.button", { onclick: () => replaceBy(name) }, h("bdi", guestName(name))),
             ),
         ),
       inLobby && section(t("host.move"), moves),

@@ -7,11 +7,14 @@ import { number, t } from "../lib/words.js";
 /** @typedef {api.ViewIn<"podium">} PodiumView */
 
 const MOST_ON_A_STEP = 4;
+const MOST_SCORES = 8; // in the picture
 
 /** The podium's steps, best first, and the best moments. @param {PodiumView} view */
-export function honours({ standings, awards, cup }) {
+export function honours({ standings, awards, cup, guests }) {
   const isCup = Boolean(cup && cup.over);
-  const earned = standings.filter(({ games, wins }) => (isCup ? games : wins) > 0);
+  const played = standings.filter(({ games }) => games > 0);
+  const won = played.filter(({ wins }) => wins > 0);
+  const earned = isCup || won.length === 0 ? played : won; // the bots may have won every game
   const places = [...new Set(earned.map(({ place }) => place))].slice(0, 3);
   const steps = places.map((place, n) => {
     const people = earned.filter((one) => one.place === place);
@@ -22,6 +25,7 @@ export function honours({ standings, awards, cup }) {
       byFinal && t(cup && byFinal === cup.champions ? "cup.champions" : "cup.finalists");
     return {
       names: more > 0 ? [...names, `+${more}`] : names,
+      faces: guests.filter(({ id }) => people.some((one) => one.guest === id)).map((it) => it.face),
       caption: final || t("standings.score", { wins, games }),
     };
   });
@@ -55,6 +59,15 @@ const STEPS = [
   { column: 0, height: 220, colour: "--dim" },
   { column: 2, height: 160, colour: "--coral" },
 ];
+
+/** So that those who are not on the podium are in the picture too. @param {PodiumView} view */
+function scores({ standings }) {
+  const all = standings.filter(({ games }) => games > 0);
+  const shown = all.slice(0, MOST_SCORES).map(({ name, wins }) => `${guestName(name)} ${wins}`);
+  return [...shown, ...(all.length > MOST_SCORES ? [`+${all.length - MOST_SCORES}`] : [])].join(
+    " · ",
+  );
+}
 
 /** In the page's own colours and font. @param {PodiumView} view */
 function picture(view) {
@@ -103,10 +116,12 @@ function picture(view) {
   }
 
   fill("--deep-felt", 0, FLOOR, WIDTH, HEIGHT - FLOOR);
-  const first = (FLOOR + HEIGHT - 100 * moments.length) / 2 + 36;
-  for (const [n, { title, text }] of moments.entries()) {
-    write(title, "--sun", 28, middle, first + 100 * n, wide);
-    write(text, "--cream", 38, middle, first + 100 * n + 44, wide);
+  const notes = [...moments, { title: t("standings"), text: scores(view) }];
+  const pitch = Math.min(110, (HEIGHT - FLOOR - 20) / notes.length);
+  const first = (FLOOR + HEIGHT - pitch * notes.length) / 2 + pitch / 2 - 12;
+  for (const [n, { title, text }] of notes.entries()) {
+    write(title, "--sun", 26, middle, first + pitch * n, wide);
+    write(text, "--cream", 36, middle, first + pitch * n + 40, wide);
   }
   return canvas;
 }

@@ -150,16 +150,13 @@ function nextGame(view, app) {
         h("p", offerText(view.offer, view)),
         hostButton(app, { do: "accept" }, "offer.yes"),
       ),
-    line(
-      {
-        ...view,
-        guest_dealer: null,
-        line: view.line.filter((n) => !view.next.some(({ name }) => name === n)),
-      },
-      4,
-    ),
+    line({ ...view, guest_dealer: null, line: stillWaiting(view) }, 4),
   );
 }
+
+/** @param {OverView} view */
+const stillWaiting = ({ line, next }) =>
+  line.filter((waiting) => !next.some(({ name }) => name === waiting));
 
 /** @param {OverView} view */
 function sofar(view) {
@@ -168,7 +165,7 @@ function sofar(view) {
     view.ranking.length +
     (view.offer ? 2 : 0) +
     (view.cup ? 2 : 0) +
-    (view.line.length > 0 ? 2 : 0);
+    (stillWaiting(view).length > 0 ? 2 : 0);
   const rows = Math.min(STANDINGS_SHOWN, ROWS_BETWEEN_GAMES - others);
   if (rows < 2 || view.standings.length < 2) return null;
   return h("section", h("h3", t("standings")), standings(view.standings, rows));

@@ -1,6 +1,7 @@
 // The end of the evening: the podium, and the best moments.
 
 /** @import { App, Scene } from "../frame.js" */
+import { face } from "../../art/avatar.js";
 import { lettering } from "../../art/lettering.js";
 import { h } from "../../lib/dom.js";
 import { rich, t } from "../../lib/words.js";
@@ -12,6 +13,15 @@ import { confetti } from "./game-over.js";
 /** @param {api.ViewIn<"podium">} view @param {App} app @returns {Scene} */
 export function podium(view, app) {
   const { title, steps, moments } = honours(view);
+  const hasRoom = steps.every(({ names }) => names.length <= 2);
+  /** @param {typeof steps[number]} step @param {number} n */
+  const step = ({ names, faces, caption }, n) =>
+    h(
+      "li",
+      hasRoom && h(".faces", faces.map(face)),
+      names.map(fittedName),
+      h(".block", lettering(`${n + 1}`), h("span", caption)),
+    );
   return {
     top: h("p.pitch", t("podium.games", { count: view.games })),
     main: h(
@@ -21,12 +31,7 @@ export function podium(view, app) {
         h(".rays"),
         confetti(),
         h("h2.shout", lettering(title)),
-        h(
-          "ol.podium",
-          steps.map(({ names, caption }, n) =>
-            h("li", names.map(fittedName), h(".block", lettering(`${n + 1}`), h("span", caption))),
-          ),
-        ),
+        h("ol.podium", steps.map(step)),
       ),
       h(
         ".between",
