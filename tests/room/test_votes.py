@@ -205,3 +205,14 @@ def test_the_screen_and_each_menu_show_how_a_motion_stands():
     assert (listed["votes"], 2 in listed["marked_by"]) == ([2], True)
     (mine,) = [item for item in table.mine(2).menu.items if item.id == "lobby"]
     assert (mine.votes, mine.needed, mine.chosen) == (1, 3, True)
+
+
+def test_a_vote_takes_a_seat_from_a_handset_whose_menu_is_open():
+    table = Seated(people=1).start()
+    table.host("pause")
+    table.room.choose(table.handsets[1].id, "who")
+    table.handsets[1].power_off()
+    table.run(6)
+    phone = table.open_phone("P1")
+    table.room.choose(phone.id, "guest 1")
+    assert (table.view["seats"][0]["player"]["id"], table.view["menus"]) == (phone.id, [])

@@ -60,6 +60,7 @@ class Menus:
         self._in_use.pop(handset, None)
 
     def shut_those_in_the_pause(self) -> None:
+        self.follow()  # the vote may have left a handset with no holder, and so no menu
         for one in self.open_ones():
             if one.menu.title == "pause":
                 self.shut(one.handset)
