@@ -10,9 +10,9 @@ Who a guest is changes only in `rename`, `identify` and `take_back`, which a per
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import Any
 
 from kemps.api.seat import FACES
 from kemps.api.settings import Settings
@@ -50,13 +50,14 @@ def _nobody(company: Company, seat: int) -> BotSeat:
     raise UserError("A recorded table takes no new players.")
 
 
-class Snapshot(NamedTuple):
+@dataclass(frozen=True)
+class Snapshot:
     """All that must survive a crash, but for the games."""
 
     settings: Settings
     guests: tuple[Guest, ...]
     players: tuple[Player | None, ...]
-    dealer: int | None
+    dealer: int | None  # from 1, as a record has it
     patterns: tuple[int, ...]
     claims: tuple[Claim, ...] = ()
     last_guest: int = 0
@@ -389,7 +390,7 @@ class Evening(Company):
             self._settings,
             tuple(self._guests.values()),
             self.players,
-            self._dealer,
+            None if self._dealer is None else self._dealer + 1,
             tuple(self._patterns),
             tuple(self._claims.values()),
             self._last_guest,
@@ -397,7 +398,8 @@ class Evening(Company):
         )
 
     def restore(self, saved: Snapshot, tally: Tally) -> None:
-        self._settings, self._tally, self._dealer = saved.settings, tally, saved.dealer
+        self._settings, self._tally = saved.settings, tally
+        self._dealer = None if saved.dealer is None else saved.dealer - 1
         self._guests = {guest.id: guest for guest in saved.guests}
         self._seats = [*map(_seat_of, saved.players)]
         self._patterns, self._cup = [*saved.patterns], saved.cup

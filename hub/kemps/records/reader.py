@@ -95,7 +95,7 @@ class PlayedGame:
         for story, hand in zip(self.hands, self.played_by, strict=True):
             seated = History(replace(start, players=tuple(hand.players)))
             evening = Evening(start.settings)
-            evening.restore(table_at(seated, None).snapshot(), Tally())
+            evening.restore(table_at(seated, None), Tally())
             view = Viewer(evening).look(RevealView(story, (), True, False, hand.cast()), None)
             yield replace(view, hand=story.hand, letters=story.letters, standings=())
 

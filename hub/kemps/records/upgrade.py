@@ -96,8 +96,11 @@ def table_at(game: History, table: Arranged | None) -> Arranged:
         *start.patterns,
         *(table.patterns if table else [0] * len(TEAM_NAMES))[len(start.patterns) :],
     )
+    blank = Arranged(
+        start.settings, (), (), None, (), scene="game", bookmark="", paused=False, lan=False
+    )
     return replace(
-        table or Arranged("game", "", False, False, start.settings, (), (), None, ()),
+        table or blank,
         settings=start.settings.changed(free),
         guests=tuple(guests.values()),
         players=tuple(game.players),

@@ -3,7 +3,6 @@
 Whatever raises UserError or ValueError has changed nothing.
 """
 
-from collections.abc import Callable
 from typing import cast, get_args
 
 from kemps.api import commands
@@ -27,11 +26,7 @@ from kemps_core.actions import Action, parse_team
 
 
 class Host:
-    def __init__(
-        self, table: Table, pause: Pause, switchboard: Switchboard, name_of: Callable[[str], str]
-    ) -> None:
-        """`name_of` gives a handset's own name, which a newcomer goes by."""
-        self._name_of = name_of
+    def __init__(self, table: Table, pause: Pause, switchboard: Switchboard) -> None:
         self.switchboard = switchboard
         self._table = table
         self._evening = table.evening
@@ -169,7 +164,7 @@ class Host:
             return
         before, was_in_line = table.seat_view(handset), evening.holder_of(handset) in evening.line()
         try:
-            guest = evening.arrive(handset, self._name_of(handset))
+            guest = evening.arrive(handset, self.name_of(handset))
         except UserError:
             table.flash(handset, Denied("full"))
             return
@@ -193,7 +188,7 @@ class Host:
             raise UserError(
                 "That handset is not a spare. Switch one on, and wait until it is listed."
             )
-        guest = evening.holder_of(handset) or evening.arrive(handset, self._name_of(handset))
+        guest = evening.holder_of(handset) or evening.arrive(handset, self.name_of(handset))
         evening.give(seat, guest)
 
     def _stand_up(self, seat: int) -> None:
@@ -233,6 +228,11 @@ class Host:
             self._pause.by_host = False  # nobody is left who could vote to play on
 
     # Names
+
+    def name_of(self, handset: str) -> str:
+        """Its own, which a newcomer goes by."""
+        remote = self.switchboard.remotes.get(handset)
+        return remote.name if remote else ""
 
     def could_be(self, holder: Guest, guest: Guest) -> bool:
         """In a game, nobody moves from one seat to another."""

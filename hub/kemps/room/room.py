@@ -64,7 +64,7 @@ class Room:
         self._journal = journal
         self._pause = pause = Pause(self.clock)
         self._attendance = Attendance(switchboard, table, pause)
-        self._host = host = Host(table, pause, switchboard, self._name_of)
+        self._host = host = Host(table, pause, switchboard)
         self._votes = votes = Votes(table, scheduler)
         self._menus = Menus(table, pause, Pages(table, pause, host, votes), votes, scheduler)
         self._gate = Gate(table, pause, host, self._menus, votes, self.clock, scheduler)
@@ -129,10 +129,6 @@ class Room:
             self._call_the_roll()
             self._publish()
             self._referee.advance()
-
-    def _name_of(self, handset: str) -> str:
-        remote = self.switchboard.remotes.get(handset)
-        return remote.name if remote else ""
 
     # From a press to its ruling
 
@@ -201,7 +197,7 @@ class Room:
 
     def _publish(self) -> None:
         self._gate.follow()
-        self._menus.ask_newcomers(self._name_of)
+        self._menus.ask_newcomers(self._host.name_of)
         outcome, players = self.table.take_outcome(), self.evening.players
         for event in outcome.events:
             if event.type == "race" and event.late_ms and (winner := players[event.winner - 1]):

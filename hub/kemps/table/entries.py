@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from kemps.api.events import Gesture
 from kemps.api.settings import Settings
-from kemps.evening.cup import Cup
 from kemps.evening.evening import Snapshot
-from kemps.evening.people import Claim, Guest, Player
+from kemps.evening.people import Player
 from kemps.evening.tally import GameEnded
 from kemps.timing.scheduler import MS
 from kemps_core.actions import Action
@@ -18,29 +17,16 @@ class EveningBegan:
     date: str | None = None  # the table has no calendar: dates and ids are given in writing
 
 
-@dataclass(frozen=True)
-class Arranged:
+@dataclass(frozen=True, kw_only=True)
+class Arranged(Snapshot):
     """All that is not a game's, whole, each time that any of it changes."""
 
     scene: str
     bookmark: str
     paused: bool
     lan: bool
-    settings: Settings
-    guests: tuple[Guest, ...]
-    players: tuple[Player | None, ...]
-    dealer: int | None  # from 1
-    patterns: tuple[int, ...]
     address: str | None = None
     public_url: str | None = None
-    claims: tuple[Claim, ...] = ()
-    last_guest: int = 0
-    cup: Cup | None = None
-
-    def snapshot(self) -> Snapshot:
-        dealer = None if self.dealer is None else self.dealer - 1
-        people = self.guests, self.players, dealer, self.patterns, self.claims, self.last_guest
-        return Snapshot(self.settings, *people, self.cup)
 
 
 class WayIn(NamedTuple):

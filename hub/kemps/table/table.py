@@ -185,14 +185,12 @@ class Table:
     # Resuming
 
     def arrangement(self, *, paused: bool, way_in: WayIn) -> Arranged:
-        people = self.evening.snapshot()
-        fields = people._asdict() | way_in._asdict()
-        fields["dealer"] = None if people.dealer is None else people.dealer + 1
-        return Arranged(self.scene.name, self.scene.bookmark(), paused, **fields)
+        scene, fields = self.scene, vars(self.evening.snapshot()) | way_in._asdict()
+        return Arranged(scene=scene.name, bookmark=scene.bookmark(), paused=paused, **fields)
 
     def resume(self, saved: SavedEvening) -> Happenings:
         arranged, history = saved.arranged, saved.game
-        self.evening.restore(arranged.snapshot(), saved.tally)
+        self.evening.restore(arranged, saved.tally)
         if history:
             self.match = Match(self.timers, self.evening, history, self._luck.whims)
             was_shown = self.decided and not arranged.bookmark
