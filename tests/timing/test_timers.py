@@ -8,7 +8,7 @@ from unittest.mock import Mock
 
 from kemps.timing import realtime
 from kemps.timing.fine_timers import ask_for_fine_timers
-from kemps.timing.scheduler import MS
+from kemps.timing.scheduler import MS, Alarm, Scheduler
 
 STEP = 1 / 64
 
@@ -22,6 +22,17 @@ def test_windows_is_asked_for_a_millisecond_even_behind_another_window(monkeypat
     windll.winmm.timeBeginPeriod.assert_called_once_with(1)
     _, information_class, state, size = windll.kernel32.SetProcessInformation.call_args.args
     assert (information_class, list(state), size) == (4, [1, 4, 0], 12)
+
+
+def test_nothing_is_due_when_an_alarm_was_once_set_for():
+    scheduler, rung = Scheduler(), []
+    alarm = Alarm(scheduler, lambda: rung.append(scheduler.now))
+    for when in (1, 2, 5):
+        alarm.move_to(when)
+    assert scheduler.next_due == 5
+    alarm.move_to(1)
+    scheduler.run_until(3)
+    assert (rung, scheduler.next_due) == ([1], None)
 
 
 class SteppingLoop(asyncio.BaseEventLoop):

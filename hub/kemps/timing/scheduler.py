@@ -26,7 +26,15 @@ class Scheduler:
 
     @property
     def next_due(self) -> int | None:
-        return self._queue[0][0] if self._queue else None
+        """An alarm that has been moved leaves a call behind, which is not worth waking for."""
+        queue = self._queue
+        while queue:
+            when, _, callback, _ = queue[0]
+            owner = getattr(callback, "__self__", None)
+            if not isinstance(owner, Alarm) or owner.due == when:
+                return when
+            heapq.heappop(queue)
+        return None
 
     def at(self, when: int, callback: Callable[[*Args], object], *args: *Args) -> None:
         heapq.heappush(self._queue, (when, next(self._order), callback, args))
@@ -46,7 +54,7 @@ class Scheduler:
 
     def wake(self, now: int) -> None:
         """Real time has passed. Nothing runs yet."""
-        if now - self.now > STALL and self._queue and now - self._queue[0][0] > STALL:
+        if now - self.now > STALL and (due := self.next_due) is not None and now - due > STALL:
             self.note_stall(self.now, now)
         self.now = max(self.now, now)
 
@@ -77,21 +85,21 @@ class Alarm:
     def __init__(self, scheduler: Scheduler, callback: Callable[[], object]) -> None:
         self._scheduler = scheduler
         self._callback = callback
-        self._due: int | None = None
+        self.due: int | None = None
 
     def no_later_than(self, when: int) -> None:
-        if self._due is None or when < self._due:
+        if self.due is None or when < self.due:
             self.move_to(when)
 
     def move_to(self, when: int) -> None:
-        if when != self._due:
-            self._due = when
+        if when != self.due:
+            self.due = when
             self._scheduler.at(when, self._ring, when)
 
     def cancel(self) -> None:
-        self._due = None
+        self.due = None
 
     def _ring(self, when: int) -> None:
-        if when == self._due:
-            self._due = None
+        if when == self.due:
+            self.due = None
             self._callback()
