@@ -7,8 +7,9 @@ is there for, with the same seeds on and off.
 
 These were tried and bought too little: fast probes on a new link, a refit at each quickest frame,
 keeping a comb when the interval halves, resting the interval's search, checking the grid against
-the bounds again, more play for soft delays, smoothing the computer's delay, outvoting one link, and
-spotting batches by a step or by the hub's own crystal.
+the bounds again, more play for soft delays, smoothing the computer's delay, outvoting one link,
+spotting batches by a step or by the hub's own crystal, sending late probes while the deadline is
+sought, and judging the interval by aimed probes too.
 """
 
 import math
@@ -59,6 +60,7 @@ MECHANISMS: dict[str, tuple[str, dict[str, object]]] = {
     "backing-off": ("new-interval", {"grid.CROWDED": math.inf}),
     "beat-period": ("new-interval", {"beat_period.BeatPeriod.period": _always(QUICKEST)}),
     "strikes": ("new-anchor", {"comb.STRIKES": math.inf}),
+    "both-combs": ("new-anchor", {"comb.Comb.moved": _always(False)}),
     "inheriting": ("reboot", {"clock.ClockMap.inherit": _nothing}),
     "young-fits": ("reboot", {"clock.FIT_YOUNG_EVERY": SECOND}),
     "drift-prior": ("reboot", {"envelope.USUAL_DRIFT": math.inf}),
@@ -74,6 +76,7 @@ MECHANISMS: dict[str, tuple[str, dict[str, object]]] = {
     ),
     "clear-share": ("batches", {"edge.ClearShare.add": _nothing}),
     "retry": ("coarse-batches", {"probing.LONGEST_RETRY": 0}),
+    "shared-drift": ("coarse-batches", {"computer.Computer.report_drift": _nothing}),
     "more-probes": ("coarse-batches", {"probing.SLOT_WHEN_HELD": probing.SLOT}),
     "more-aimed": ("coarse-batches", {"probing.AIMED_SHARE_IN_DOUBT": probing.AIMED_SHARE}),
 }
@@ -105,7 +108,7 @@ def score(condition: str, setups: int, without: str = "") -> Score:
 
 def _is_field(name: str) -> bool:
     """An instance's field is not on its class to be found."""
-    return name.endswith((".seal", ".period"))
+    return name.endswith((".seal", ".period", ".moved"))
 
 
 def main() -> None:

@@ -103,6 +103,16 @@ def test_neither_sealing_nor_a_slow_radio_makes_a_board_late(seal_ms):
     assert max(map(abs, clock_errors(rig))) < 250
 
 
+def test_a_link_that_seems_to_have_a_third_of_its_events_does_not_make_its_board_early():
+    rig = Rig(profiles.built_in()["typical"], Random(2), handsets=1)
+    (seat,) = rig.seats
+    also_served = {event for event in range(170, 900) if Random(event).random() < 0.2}
+    seat.tap.model._is_lost = lambda event: event % 3 and event not in also_served
+    rig.run(26 * SECOND)
+    assert seat.remote.clock.interval_us == 90 * MS
+    assert abs(*clock_errors(rig)) < 300
+
+
 def test_eight_handsets_share_one_radio():
     result = Trial(profiles.built_in()["hostile"], "test", 15 * SECOND, 3, handsets=8).run()
     assert result.details()["right_order"]["hub"]["5"] == 1

@@ -75,6 +75,15 @@ def test_a_new_interval_is_followed_without_losing_the_time(interval):
     assert table[0].clock.interval_us == interval
 
 
+def test_events_that_move_by_less_than_the_computer_s_jitter_are_followed():
+    table = table_of(PARTY, seed=1)
+    table[0].run(20)
+    table[0].link._origin += 1_500
+    for _ in range(12):
+        table[0].run(1)
+        assert spread(table) < 500
+
+
 def test_a_reconnection_keeps_the_time_until_the_new_grid_is_found():
     table = table_of(PARTY, seed=1)
     handset = table[0].run(20)
@@ -124,6 +133,26 @@ def test_batching_that_comes_and_goes():
     run_covered(table, 70)
     assert bases(table) == {GRID}
     assert spread(table) < 300
+
+
+def test_links_under_batches_share_what_they_know_of_the_drift():
+    table = table_of(PARTY, seed=1)
+    for handset in table:
+        handset.link.deliver_in_batches(50 * MS)
+    table[0].run(25)
+    errors = [handset.clock.drift - handset.crystal._drift for handset in table]
+    assert max(errors) - min(errors) < 15e-6
+
+
+def test_batches_that_keep_step_with_the_events_do_not_make_a_board_late():
+    rng = Random(1)
+    for hold in range(0, 15 * MS, 2 * MS):
+        link = LinkModel(replace(TYPICAL, interval_ms=(15,), drift_ppm=0), 0, rng)
+        link.deliver_in_batches(30 * MS)
+        link._batch_phase = round(link._origin) + hold
+        handset = Conversation(link, Crystal(rng), rng)
+        handset.clock._computer.holds_frames = lambda now: True
+        assert abs(handset.run(8).clock._edge.delay - 750) < 750
 
 
 def test_a_slow_computer_is_not_taken_for_one_that_batches_nor_left_behind_a_cable():

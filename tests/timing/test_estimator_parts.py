@@ -1,16 +1,20 @@
 import math
 from random import Random
+from unittest.mock import Mock
 
 import pytest
 
+from kemps.sim.timers import COARSE_TICK
 from kemps.timing.beat_period import QUICKEST, SLOWEST, BeatPeriod
 from kemps.timing.clock import GRID, MIXED_FLOOR_US, Uncertainty, pair_uncertainty
 from kemps.timing.comb import QUANTILE, Comb
 from kemps.timing.computer import DISTRUST_FOR, REPORTS, Computer
-from kemps.timing.deadline import Deadline
+from kemps.timing.deadline import CLOSE, Deadline
+from kemps.timing.drift import Drift, pooled
 from kemps.timing.edge import Edge
 from kemps.timing.envelope import PPM, Bounds, Floor
 from kemps.timing.interval import IntervalFinder
+from kemps.timing.probing import Prober
 from kemps.timing.scheduler import MS, SECOND
 
 
@@ -63,8 +67,41 @@ def test_probes_find_the_same_deadline_through_lost_events_and_late_timers(loss,
         missed = math.ceil(max(least + rng.expovariate(1 / MS) - lead, 0) / interval)
         deadline.add(now, lead + (missed + (rng.random() < loss)) * interval, interval, 0.0)
         if count % 16 == 0:
-            estimate = deadline.fit(now)
+            estimate = deadline.fit(now, Drift())
     assert abs(-estimate.line.at(now) - (least - math.log(0.7) * MS)) < estimate.error < 600
+
+
+def test_lost_events_do_not_pass_for_a_deadline():
+    for seed in range(40):
+        rng, deadline, interval = Random(seed), Deadline(), 30 * MS
+        deadline.add(0, 15 * MS, interval, 0.0)
+        for count in range(1, 80):
+            now = count * 100 * MS
+            lead = deadline.line.at(now) + rng.uniform(-MS, MS) + (count % 4 == 0) * 9 * MS
+            deadline.add(now, lead + (rng.random() < 0.65) * interval, interval, 0.0)
+            if count % 10 == 0:
+                assert deadline.fit(now, Drift()).error == math.inf
+
+
+@pytest.mark.parametrize("interval", [15 * MS, 30 * MS, 48_750])
+def test_coarse_timers_try_the_late_side_of_the_deadline_too(interval):
+    events = Mock(
+        interval=interval, trusted=False, deadline_after=lambda time: time + -time % interval
+    )
+    rng, prober, now, lateness = Random(1), Prober(), 0, []
+    while len(lateness) < 200:
+        send, aimed, next_at = prober.turn(now, rng, events, sure=False)
+        if send and aimed:
+            lateness.append((now + interval // 2) % interval - interval // 2)
+        now = max(now + 1, next_at)
+        now += -now % COARSE_TICK
+    assert sum(abs(late) < CLOSE for late in lateness) > 140
+    assert sum(0 < late < CLOSE for late in lateness) > 70
+
+
+def test_a_drift_counts_by_how_sure_it_is():
+    assert pooled([Drift(10, 1), Drift(20, 2), Drift()]) == pytest.approx((12, 0.8**0.5))
+    assert pooled([]) == Drift()
 
 
 def test_a_floor_forgets():

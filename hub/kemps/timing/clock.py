@@ -49,7 +49,8 @@ def pair_uncertainty(a: Uncertainty, b: Uncertainty) -> int:
 
 UNKNOWN = SECOND  # the uncertainty until a frame has gone each way
 FIT_EVERY, FIT_YOUNG_EVERY = SECOND, SECOND // 4
-SURE = 130  # a mapping with no more error than this needs few probes
+# A mapping with no more error than this needs few probes. Bounds take in the link's own delay.
+SURE, SURE_BY_BOUNDS = 130, 750
 
 
 class Probe(NamedTuple):
@@ -110,7 +111,8 @@ class ClockMap:
 
     def probe(self, now: int, rng: Random) -> Turn:
         """The probe timer has rung."""
-        sure = self.uncertainty.us < self.kind.stamp_error + SURE
+        error = self.uncertainty.us - self.kind.stamp_error
+        sure = error < (SURE if self._events else SURE_BY_BOUNDS)
         return self._prober.turn(now, rng, self._events, sure)
 
     def to_hub(self, handset_us: int) -> int:

@@ -9,6 +9,7 @@ import math
 from array import array
 from bisect import bisect_left
 
+from kemps.timing.drift import Drift
 from kemps.timing.envelope import MAX_DRIFT, WINDOW, tamed
 from kemps.timing.scheduler import MS
 
@@ -40,10 +41,12 @@ class Comb:
 
     def __init__(self) -> None:
         self.sound = False  # the latest arrivals still fall on it
+        self.moved = False  # they had left it for good, and the last fit began a new one
         self.error = math.inf  # of the teeth about now
         self.width = 0.0  # from a tooth to the arrivals' upper quartile
         self.rise = 0.0  # and to their CATCHING quantile
         self.period = 0.0
+        self.drift = Drift()  # by how much this clock outruns the adapter's
         self.crowded = 0  # events in a row that were full
         self._together = 0
         self._interval = 0
@@ -61,7 +64,7 @@ class Comb:
 
     def start(self, interval: int, since: float) -> None:
         del self._arrivals[: bisect_left(self._arrivals, since)]
-        self._interval, self.period = interval, interval
+        self._interval, self.period, self.drift = interval, interval, Drift()
         self._tooth, self.sound, self._strikes = None, False, 0
 
     def add(self, arrival: int) -> None:
@@ -90,7 +93,7 @@ class Comb:
         return tooth if abs(arrival - tooth) < BUNCH_WIDTHS * self.width + PLAY else None
 
     def fit(self) -> None:
-        arrivals = self._arrivals
+        arrivals, self.moved = self._arrivals, False
         if not self._interval or len(arrivals) < FEWEST_ARRIVALS:
             self.sound = False
         elif self._tooth is None:
@@ -105,6 +108,7 @@ class Comb:
             self._strikes += 1
             if self._strikes == STRIKES:
                 self.start(self._interval, arrivals[-FEWEST_ARRIVALS])
+                self.moved = True
         elif not self.sound or self._unfitted * REFIT_SHARE >= len(arrivals):
             # Stalled frames fall anywhere. With more leeway, more would pass for early ones.
             leeway = PLAY + 2 * self.error + self.width / 2
@@ -142,6 +146,7 @@ class Comb:
         level = _quantile(ranked)
         self._tooth = self.tooth_before(end) + level
         self.period = self._interval * (1 + was + tilt)
+        self.drift = Drift(was + tilt, doubt)
         self.width = _quantile(ranked, UPPER_QUARTILE) - level
         self.rise = _quantile(ranked, CATCHING) - level
         lever = end - sum(arrivals) / count

@@ -20,11 +20,11 @@ class ClearShare:
 
     def __init__(self) -> None:
         self.share = USUAL_CLEAR
-        self._count = USUAL_CLEAR_WEIGHT
+        self.count = USUAL_CLEAR_WEIGHT
 
     def add(self, caught: bool) -> None:
-        self._count = min(self._count + 1, CLEAR_MEMORY)
-        self.share += (caught - self.share) / self._count
+        self.count = min(self.count + 1, CLEAR_MEMORY)
+        self.share += (caught - self.share) / self.count
 
 
 USUAL_DELAY, USUAL_DOUBT = 1_200, 1_500  # what a delay is taken to be, until it is measured

@@ -26,7 +26,9 @@ BOUNDS_LEAD = 2 * SECOND  # and reach back this much further than the combs
 # slope's would, by so many errors in each span that it rested on, and as a warming crystal's does.
 SLOPE_ERROR, WANDER = 1.5, 2 * PPM
 MOST_UNPLACED = 256  # beats: a few seconds of them
-LATEST_ARRIVAL = 0.6  # of an interval before a tooth: any later, and it came by that tooth's event
+# A beat that is later than either of these after a tooth is taken to have missed its event. The
+# first is under the shortest interval, since a link that loses most events can seem to have fewer.
+LATEST, LATEST_SHARE = 6 * MS, 0.4
 
 # A beat leaves so many of its comb's widths before the edge, and this much more for a short stall.
 SPARE_WIDTHS, SPARE = 2.5, 1_600
@@ -120,10 +122,13 @@ class EventTracker:
 
     def fit(self, now: int, hub_now: int) -> None:
         self._handset.fit()
+        if self._handset.moved and self.interval:
+            # A small move hides in the computer's wider bunches, but they are the same events.
+            self._hub.start(self.interval, hub_now - self._handset.span)
         self._hub.fit()
         if self._handset.width > WIDEST * self._handset.period:
             self._handset.sound = False
-        self.by_probes = self._deadline.fit(now)
+        self._fit_deadline(now, hub_now)
         fresh = self._lay_combs(now)
         self._fresh = fresh.line if fresh else None
         if fresh:
@@ -168,6 +173,13 @@ class EventTracker:
         self._hub.start(interval, since + offset)
         self._fresh, self._following, self._aimless_until = None, False, -math.inf
 
+    def _fit_deadline(self, now: int, hub_now: int) -> None:
+        """The handset's comb gives its drift from the adapter, which leaves one unknown for all."""
+        from_adapter, deadline, computer = self._handset.drift, self._deadline, self._computer
+        self.by_probes = deadline.fit(now, from_adapter.less(computer.drift_by_others(self)))
+        if deadline.fitted:
+            computer.report_drift(self, hub_now, from_adapter.less(deadline.drift))
+
     def _lay_combs(self, now: int) -> Estimate | None:
         hub, handset = self._hub, self._handset
         if not (hub.sound and handset.sound):
@@ -185,7 +197,7 @@ class EventTracker:
         return Estimate(Line(now, offset + slope * (now - tooth), slope), error, span)
 
     def _consider(self, fresh: Estimate, now: int, hub_now: int) -> None:
-        if self.by_probes and not self.young:
+        if self.by_probes and self._deadline.fitted and not self.young:
             delay, doubt = fresh.line.value - self.by_probes.line.value, self.by_probes.error
             blurred = self._hub.error > doubt + PLAY
             doubt = math.hypot(doubt, fresh.error)
@@ -197,15 +209,16 @@ class EventTracker:
     def _place_beats(self) -> None:
         """Finds the event that each came by, or a later one where that cannot be told."""
         comb = self._handset
-        if self.held and self.by_probes:
-            line, allowance = self.by_probes.line, 0.0
-        elif self._fresh:
-            line, allowance = self._fresh, LATEST_ARRIVAL * comb.period
-        else:
+        # Under batches, a beat is on time if it was held no longer than the quickest.
+        on_time = self._envelope.up.line if self.held else self._fresh
+        if on_time is None:
             return
         if comb.sound:
+            allowance = comb.period - min(LATEST, LATEST_SHARE * comb.period)
             for sent, arrived in self._unplaced:
-                lead = comb.tooth_before(arrived - line.at(sent) + allowance) - sent
-                self.edge.add(lead, comb.period, comb.width)
+                latest = arrived - on_time.at(sent) + allowance
+                if self.held and self.by_probes:  # nor did it come by an event after it arrived
+                    latest = min(latest, arrived - self.by_probes.line.at(sent))
+                self.edge.add(comb.tooth_before(latest) - sent, comb.period, comb.width)
             self.edge.fit()
         self._unplaced.clear()

@@ -16,7 +16,9 @@ SLOT_WHEN_HELD = SLOT // 2  # probes are then all that there is to go by
 EVENTS_APART = 1.5  # at least, since of two probes in one event only the first is echoed
 AIMED_SHARE = 0.4
 AIMED_SHARE_IN_DOUBT = 0.75  # while the computer may be holding frames
-AIMED_WITHIN = MS  # of the deadline, either way
+# From the deadline. More often early than late, since even a fine timer rings up to 1 ms late.
+EARLIEST_AIM, LATEST_AIM = -MS, MS // 2
+TOO_LATE = 2 * MS  # after its aim
 LONGEST_RETRY = 400 * MS  # a handset that hears nothing for a second slows its beats
 
 
@@ -31,19 +33,22 @@ class Turn(NamedTuple):
 class Prober:
     def __init__(self) -> None:
         self._deadline: int | None = None  # that the next probe is aimed at
+        # It is kept while the probe waits. A coarse timer's ticks can creep up on the deadline, and
+        # if the first that came near were taken, no probe would ever leave late enough to miss.
+        self._aim = 0
         self._sent_at = 0
 
     def turn(self, now: int, rng: Random, events: EventTracker | None, sure: bool) -> Turn:
         """`events` is None on a link that has none."""
         aimed = self._deadline is not None
-        too_late = self._deadline is not None and now > self._deadline + AIMED_WITHIN
+        too_late = self._deadline is not None and now > self._deadline + self._aim + TOO_LATE
         if events and too_late and now < self._sent_at + LONGEST_RETRY:
             self._deadline = events.deadline_after(now)
             if self._deadline is not None:
-                return Turn(False, False, max(now, self._deadline - AIMED_WITHIN))
+                return Turn(False, False, max(now, self._deadline + self._aim))
         self._sent_at, self._deadline = now, None
         if events is None:
-            return Turn(True, False, _in_next_slot(now, SLOT, rng))
+            return Turn(True, False, _in_next_slot(now, SLOT_WHEN_SURE if sure else SLOT, rng))
         return Turn(True, aimed, self._plan(now, rng, events, sure))
 
     def _plan(self, now: int, rng: Random, events: EventTracker, sure: bool) -> int:
@@ -58,8 +63,8 @@ class Prober:
             self._deadline = events.deadline_after(max(at - interval // 2, now + apart))
         if self._deadline is None:
             return at
-        # More often early than late, since even a fine timer rings up to a millisecond late.
-        return self._deadline + rng.randrange(-AIMED_WITHIN, AIMED_WITHIN // 2)
+        self._aim = rng.randrange(EARLIEST_AIM, LATEST_AIM)
+        return self._deadline + self._aim
 
 
 def _in_next_slot(now: int, slot: int, rng: Random) -> int:
