@@ -98,10 +98,11 @@ class SeatViews:
         for handset in self._coached():  # their line changes with their hand, so it seems to always
             if handset in changed or table != table_before:
                 self._remotes[handset].pager.feign()
-        for handset in filter(changed.__contains__, views):
-            self._send(handset)
-        for remote in self._remotes.values():
-            remote.pager.update()  # a page shows the table too
+        for handset in {**self._remotes, **views}:  # in one order, whoever's view has changed
+            if handset in changed and handset in views:
+                self._send(handset)
+            if remote := self._remotes.get(handset):
+                remote.pager.update()  # a page shows the table too
         for seat, pattern in outcome.buzzes:
             self._buzz(seat, pattern)
         for handset, flash in outcome.flashes:
