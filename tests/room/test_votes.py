@@ -131,6 +131,18 @@ def test_the_only_player_gets_their_seat_back_on_another_device():
     assert (table.in_seat(1), table.names[0], table.view["line"]) == (phone, "P1", [])
 
 
+def test_when_all_are_out_of_touch_one_persons_word_opens_no_hand_but_a_majoritys_does():
+    table = without(1, 2, 3, 4)
+    table.run(6)
+    phones = []
+    for name in ("P1", "P2", "P3"):
+        assert not any(map(table.room.view.place_of, (phone.id for phone in phones)))
+        phones.append(table.open_phone(name))
+        table.pick(phones[-1], name)
+        table.run(1)
+    assert table.in_seat(1) is phones[0]
+
+
 @pytest.mark.parametrize(
     ("answer", "second_seat"), [("ready", "Cog"), (None, "Cog"), ("stop", "P2")]
 )

@@ -104,11 +104,16 @@ class Votes:
             if (
                 count >= self.needed(motion)
                 or (count and unopposed and motion.kind != "table_talk")
-                or (motion.returning and not people)  # there is nobody to ask
+                or (motion.returning and not people and self._most_are_back())
             ):
                 self.clear()
                 return motion
         return None
+
+    def _most_are_back(self) -> bool:
+        """On other devices. With nobody left to ask, they vouch for each other."""
+        missing = self._evening.missing()
+        return 2 * sum(bool(self._evening.returner(seat)) for seat in missing) > len(missing)
 
     def _votes(self) -> dict[int, _Vote]:
         """Of those who are at the table and in touch, by seat."""
