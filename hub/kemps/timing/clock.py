@@ -49,8 +49,7 @@ def pair_uncertainty(a: Uncertainty, b: Uncertainty) -> int:
 
 UNKNOWN = SECOND  # the uncertainty until a frame has gone each way
 FIT_EVERY, FIT_YOUNG_EVERY = SECOND, SECOND // 4
-# A mapping with no more error than this needs few probes. Bounds take in the link's own delay.
-SURE, SURE_BY_BOUNDS = 130, 750
+TIGHT = 900  # a link with no events needs few probes once it is this sure
 
 
 class Probe(NamedTuple):
@@ -111,8 +110,7 @@ class ClockMap:
 
     def probe(self, now: int, rng: Random) -> Turn:
         """The probe timer has rung."""
-        error = self.uncertainty.us - self.kind.stamp_error
-        sure = error < (SURE if self._events else SURE_BY_BOUNDS)
+        sure = self._events.steady if self._events else self.uncertainty.us < TIGHT
         return self._prober.turn(now, rng, self._events, sure)
 
     def to_hub(self, handset_us: int) -> int:

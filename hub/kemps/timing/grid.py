@@ -11,7 +11,7 @@ import math
 from collections import deque
 from typing import NamedTuple
 
-from kemps.timing.comb import PLAY, WIDEST, Comb
+from kemps.timing.comb import PLAY, PLENTY, WIDEST, Comb
 from kemps.timing.computer import Computer
 from kemps.timing.deadline import Deadline
 from kemps.timing.edge import USUAL_DOUBT, Edge
@@ -77,8 +77,8 @@ class EventTracker:
 
     @property
     def steady(self) -> bool:
-        """Both combs fit, and can be believed."""
-        return self._fresh is not None and self.trusted
+        """Both combs fit and can be believed, and the handset's has all the arrivals it needs."""
+        return self._fresh is not None and self.trusted and len(self._handset) >= PLENTY
 
     @property
     def trusted(self) -> bool:

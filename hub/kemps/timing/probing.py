@@ -56,7 +56,7 @@ class Prober:
         apart = round(EVENTS_APART * interval)
         if events.held:
             slot = min(SLOT, max(SLOT_WHEN_HELD, apart))
-        elif events.steady and sure:
+        elif sure:
             slot = SLOT_WHEN_SURE
         at = _in_next_slot(now, slot, rng)
         if rng.random() < (AIMED_SHARE if events.trusted else AIMED_SHARE_IN_DOUBT):
