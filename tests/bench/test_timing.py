@@ -60,6 +60,12 @@ def test_a_computer_that_batches_and_has_coarse_timers_is_right_at_a_millisecond
     assert result["covered"] == 1
 
 
+def test_batches_that_split_each_bunch_in_two_are_found_out():
+    even = profiles.load(UNTUNED)["even"]
+    trial = Trial(even, "even/0", 25 * SECOND, 2, CONDITIONS["batches"])
+    assert trial.run().details()["covered"] == 1
+
+
 def test_a_silent_link_loses_no_race_unless_the_referee_gives_up(monkeypatch):
     def right_order():
         return race("silences", sync=3 * SECOND, rounds=5)["right_order"]["hub"]["20"]

@@ -49,7 +49,8 @@ def pair_uncertainty(a: Uncertainty, b: Uncertainty) -> int:
 
 UNKNOWN = SECOND  # the uncertainty until a frame has gone each way
 FIT_EVERY, FIT_YOUNG_EVERY = SECOND, SECOND // 4
-TIGHT = 900  # a link with no events needs few probes once it is this sure
+# A mapping with no more error than this needs few probes. Bounds take in the link's own delay.
+SURE, SURE_BY_BOUNDS = 250, 750
 
 
 class Probe(NamedTuple):
@@ -110,8 +111,9 @@ class ClockMap:
 
     def probe(self, now: int, rng: Random) -> Turn:
         """The probe timer has rung."""
-        sure = self._events.steady if self._events else self.uncertainty.us < TIGHT
-        return self._prober.turn(now, rng, self._events, sure)
+        error, events = self.uncertainty.us - self.kind.stamp_error, self._events
+        sure = (events.steady and error < SURE) if events else error < SURE_BY_BOUNDS
+        return self._prober.turn(now, rng, events, sure)
 
     def to_hub(self, handset_us: int) -> int:
         time, offset, slope = self._line

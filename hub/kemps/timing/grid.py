@@ -199,7 +199,7 @@ class EventTracker:
     def _consider(self, fresh: Estimate, now: int, hub_now: int) -> None:
         if self.by_probes and self._deadline.fitted and not self.young:
             delay, doubt = fresh.line.value - self.by_probes.line.value, self.by_probes.error
-            blurred = self._hub.error > doubt + PLAY
+            blurred = self._hub.error > doubt + PLAY or self._hub.width > LATEST
             doubt = math.hypot(doubt, fresh.error)
             self._computer.report(hub_now, Bounds(delay - doubt, delay + doubt), blurred)
         known = self.by_grid(now)
