@@ -31,9 +31,9 @@ from kemps_handset.logic.outbox import Outbox
 
 
 def test_an_evening_finishes_clean(kemps):
-    result = json.loads(kemps("bench", "faults", "--games", 1, "--jobs", 1, "--json"))
+    result = json.loads(kemps("bench", "faults", "--games", 1, "--seed", 1, "--jobs", 1, "--json"))
     assert (result["games"], result["finished"]) == (1, 1)
-    assert len(result["faults"]) > 1
+    assert sum(result["faults"].values()) > 5
     assert result["presses"] > 5 * result["presses_void"]
     assert not any(result[alarm] for alarm in faults.ALARMS)
 
