@@ -169,3 +169,8 @@ def test_a_cup_that_never_began_does_not_empty_the_podium():
     table.host("cup", minutes=30)
     table.host("finish")
     assert set(table.scores.values()) == {(1, 0), (1, 1)}
+
+
+def test_a_cup_is_not_over_until_its_final_is_and_may_be_as_long_as_the_limit():
+    cup = party(guests=4, minutes=480).view["cup"]
+    assert (cup["minutes"], cup["over"]) == (480, False)

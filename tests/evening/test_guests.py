@@ -220,3 +220,23 @@ def test_the_line_leaves_the_podium_once_those_at_the_table_have_gone():
     table.room.choose(table.handsets[1].id, "leave")
     table.push(phone, "stop")
     assert table.view["scene"] == "lobby"
+
+
+def test_a_guest_is_taken_out_of_the_line_by_id():
+    table = Seated()
+    for name in ("Eve", "Sam"):
+        table.host("guest", name=name)
+    table.host("leave", guest=table.room.evening.called("Eve").id)
+    assert table.view["line"] == ["Sam"]
+
+
+def test_a_seat_can_be_given_to_a_spare_that_nobody_has_picked_up():
+    table = Seated(people=1)
+    spare = table.switch_on("Eve")
+    table.start().host("give_seat", seat=2, to=spare.id)
+    assert (table.in_seat(2), table.names[1]) == (spare, "Eve")
+
+
+def test_under_cass_the_team_with_the_most_letters_ranks_first():
+    table = Seated(rules="cass").finish_game(loser=1)
+    assert [(team["team"], team["place"]) for team in table.view["ranking"]] == [("B", 1), ("A", 2)]

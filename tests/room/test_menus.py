@@ -252,3 +252,23 @@ def test_a_skip_in_the_last_replay_is_for_the_next_game():
     table.room.choose(table.handsets[2].id, "skip")
     table.host("proceed")
     assert "P2" not in [one["name"] for one in table.view["next"]]
+
+
+def test_the_pace_is_turned_on_and_off_from_ones_own_menu():
+    table = Seated()
+    table.room.choose(table.handsets[1].id, "me")
+    for pace in ("relaxed", "normal"):
+        table.room.choose(table.handsets[1].id, "pace")
+        assert table.view["seats"][0]["player"]["pace"] == pace
+
+
+def test_seats_five_to_eight_are_a_second_press_of_the_same_r():
+    table = Seated(players=8, people=1)
+    for seat in (3, 7):
+        table.tap(1, "r3", wait=1)
+        assert table.names[seat - 1] == "P1"
+
+
+def test_an_unnamed_guest_is_offered_the_names_in_alphabetical_order():
+    table = Seated(people=0, regulars=map(Regular, ("Cy", "Ada", "Bo")))
+    assert [item.name for item in table.shown(table.sit()).menu.items[:3]] == ["Ada", "Bo", "Cy"]

@@ -1,5 +1,6 @@
 """What a hand, a pause or a guest leaves behind counts next time only where it should."""
 
+from kemps.api.view import Regular
 from tests.evening.test_rotation import party, play
 from tests.support.seated import EIGHTS, Seated
 
@@ -69,3 +70,50 @@ def test_a_buzz_has_its_own_pattern_whichever_came_before():
         table.switchboard.remote(table.handsets[1].id).buzz(pattern)
         table.run(2)
         assert table.buzzes(1) == pulses
+
+
+def test_a_readers_points_add_up_over_the_games():
+    table = Seated(EIGHTS, rotation="stay")
+    eve = table.switch_on("Eve")
+    for games in (1, 2):
+        table.start().push(eve, "r1")
+        table.tap(3, "kemps", wait=1.5)
+        table.finish_game()
+        assert table.room.evening.tally.awards({})[-1].points == games
+
+
+def test_a_regulars_record_adds_up_and_a_slip_of_the_name_leaves_it_as_it_was():
+    table = Seated(people=2, regulars=[Regular("Ada", games=9, wins=4), Regular("Bo", games=3)])
+    table.host("rename", seat=1, name="Ada")
+    table.host("rename", seat=2, name="Bo")
+    table.start().host("table_talk", team="A")
+    table.host("rename", seat=2, name="Cy")
+    records = {one["name"]: (one["games"], one["wins"]) for one in table.view["regulars"]}
+    assert records == {"Ada": (10, 4), "Bo": (3, 0), "Cy": (1, 1)}
+
+
+def test_a_touch_that_was_let_go_is_no_slap_and_does_not_lapse_later():
+    table = Seated().start()
+    table.tap(1, "r1", "ready", wait=0.2)
+    table.run(1.2)
+    table.tap(1, "r1", wait=1)
+    assert (table.touches[0], table.events("slap"), table.events("lapse")) == ([1], [], [])
+
+
+def test_a_wait_that_was_called_off_does_not_run_out_later():
+    table = Seated()
+    for seat in (1, 2):
+        table.tap(seat, "ready", wait=1)
+    assert table.view["waiting"]["seats"] == [3, 4]
+    table.tap(2, "ready")
+    table.run(60)
+    assert (table.view["scene"], table.view["waiting"]) == ("lobby", None)
+
+
+def test_one_ready_is_enough_for_a_row_to_be_given_up_in_the_end():
+    table = Seated(rules="cass").start()
+    table.tap(1, "ready")
+    table.run(44)
+    assert not table.events("sweep")
+    table.run(2)
+    assert table.events("sweep")

@@ -96,3 +96,15 @@ def test_a_bot_says_its_own_ready():
     table.run_until(lambda view: view["ready"] == [2, 3, 4], 30)
     table.tap(1, "r1", "h1")
     assert (table.view["ready"], table.view["standing"]) == ([], [])
+
+
+def test_a_card_stays_kept_while_another_is_swapped_and_not_for_what_others_took():
+    table = Seated("8H 8D 8C 2S  9H TH JH 2H  3D 4D 5D 6D  9D TD JD 2D  8S KH 7D QC  KS 3H QD 4H")
+    table.host("pace", seat=1, value="relaxed")
+    table.start().tap(1, "r2", "h4", wait=0.3)
+    table.tap(2, "r4", "h1", wait=0.3)
+    table.all_ready()
+    table.run_until(lambda view: view["phase"] == "open")
+    table.run(0.3)
+    table.tap(3, "r2", "h1", wait=0.3)
+    assert [laid["kept_for"] for laid in table.view["row"]] == [1, None, None, None]

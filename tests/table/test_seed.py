@@ -1,8 +1,11 @@
 """A seed gives the same deals, whatever else chance was asked for."""
 
+from random import SystemRandom
+
 import pytest
 
 from kemps.table.entries import Dealt
+from kemps.table.table import Luck
 from tests.support.seated import Seated
 
 
@@ -32,3 +35,8 @@ def test_after_something_else_was_drawn_for(before):
 
 def test_after_a_fake_gesture():
     assert decks(fakes=3) == decks()
+
+
+def test_with_no_seed_the_deals_come_from_the_operating_system():
+    assert isinstance(Luck.from_seed(None).deals, SystemRandom)
+    assert Luck.from_seed(7).deals.random() == Luck.from_seed(7).deals.random()

@@ -1,5 +1,7 @@
 """A told hand: its swaps, and what a watcher could have made of them."""
 
+import pytest
+
 from tests.support.seated import Seated
 
 DECK = "8H 8D 2C 2S  9H TH JH 2H  3D 3S 3C 6D  9D TD JD 2D  8S 8C QC KC  QS QH 3H 4H"
@@ -41,3 +43,19 @@ def test_a_set_made_with_one_take_gives_nothing_away():
     swap(table, 1, "r1", "h4")
     table.tap(3, "kemps")
     assert table.view["story"]["giveaways"] == []
+
+
+@pytest.mark.parametrize(
+    ("deck", "where", "holder"),
+    [
+        ("8H 8D 8C 2S  9H TH JH 8S", "hand", 2),
+        ("8H 8D 8C 2S  9H TH JH 2H  3D 4D 5D 6D  9D TD JD 2D  8S KH KD KC", "swept", None),
+    ],
+)
+def test_a_near_miss_says_where_the_fourth_went(deck, where, holder):
+    table = Seated(deck).start()
+    table.all_ready()
+    table.run(1.5)
+    table.tap(4, "stop")
+    first = table.view["story"]["near_misses"][0]
+    assert first == {"seat": 1, "rank": "8", "where": where, "holder": holder}
