@@ -95,7 +95,8 @@ class SeatViews:
             self._flashes.append((handset, flash))
             self._scheduler.after(_duration(flash), self._end_flash, self._flashes, handset, flash)
             changed.add(handset)
-        for handset in self._coached():  # their line changes with their hand, so it seems to always
+        # Whether a coach's line changes depends on the hand, so on the air it always seems to.
+        for handset in self._coached():
             if handset in changed or table != table_before:
                 self._remotes[handset].pager.feign()
         for handset in {**self._remotes, **views}:  # in one order, whoever's view has changed
