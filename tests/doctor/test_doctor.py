@@ -51,11 +51,13 @@ def test_each_handset_is_measured_and_none_is_paired_or_taken_from_a_game(rig, m
     assert not line.closed
 
 
-def test_a_computer_with_nothing_gets_remedies_and_no_traceback(rig, home):
-    (home / "keys.json").write_text("[1, 2")
+def test_a_computer_with_nothing_gets_remedies_and_no_traceback(rig, home, monkeypatch):
+    (keys := home / ("longer-than-a-line-" * 5) / "keys.json").parent.mkdir()
+    keys.write_text("[1, 2")
+    monkeypatch.setenv("KEMPS_HOME", str(keys.parent))
     result = rig.run("doctor", "--device", "[bold]COM9")
     words = " ".join(result.stdout.split())
     assert (result.returncode, result.stderr.strip()) == (0, "")
     assert "problem bluetooth" in words
-    for expected in ("systemctl start bluetooth", "no serial port [bold]COM9", "keys.json", "sim"):
+    for expected in ("systemctl start bluetooth", "no serial port [bold]COM9", str(keys), "sim"):
         assert expected in words

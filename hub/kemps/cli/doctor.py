@@ -1,10 +1,10 @@
 """`kemps doctor`"""
 
+import textwrap
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.table import Table
 from rich.text import Text
 
 from kemps.cli.console import JsonFlag, err, out, print_json
@@ -20,6 +20,7 @@ AdapterOption = Annotated[
 ]
 
 _COLOURS = {"ok": "green", "note": "yellow", "problem": "red"}
+_MARGIN, _NARROWEST = " " * 22, 30
 
 
 def doctor(
@@ -68,14 +69,15 @@ def _measures(handset: "HandsetReport") -> str:
 
 
 def _print_findings(findings: "list[Finding]") -> None:
-    table = Table.grid(padding=(0, 0, 0, 2), pad_edge=True)
-    table.add_column(no_wrap=True)
-    table.add_column(no_wrap=True)
-    table.add_column(overflow="fold")
     for finding in findings:
-        status = Text(finding.status.ljust(7), _COLOURS[finding.status])
-        table.add_row(status, finding.topic.ljust(9), Text(finding.detail))
+        status = Text(f"  {finding.status:9}", _COLOURS[finding.status])
+        out.print(status + f"{finding.topic:11}" + _in_last_column(finding.detail))
         if finding.remedy:
-            table.add_row("", "", Text(finding.remedy, "cyan"))
-    if findings:
-        out.print(table)
+            out.print(_MARGIN + _in_last_column(finding.remedy), style="cyan")
+
+
+def _in_last_column(text: str) -> str:
+    """A path or a flag stays whole, so that it can be copied."""
+    width = max(_NARROWEST, out.width - len(_MARGIN))
+    lines = textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False)
+    return f"\n{_MARGIN}".join(lines)
