@@ -263,9 +263,9 @@ def test_the_pace_is_turned_on_and_off_from_ones_own_menu():
 
 
 def test_seats_five_to_eight_are_a_second_press_of_the_same_r():
-    table = Seated(players=8, people=1)
-    for seat in (3, 7):
-        table.tap(1, "r3", wait=1)
+    table = Seated(players=6, people=1)
+    for seat in (2, 6):
+        table.tap(1, "r2", wait=1)
         assert table.names[seat - 1] == "P1"
 
 

@@ -85,6 +85,7 @@ def test_a_readers_points_add_up_over_the_games():
 def test_a_regulars_record_adds_up_and_a_slip_of_the_name_leaves_it_as_it_was():
     table = Seated(people=2, regulars=[Regular("Ada", games=9, wins=4), Regular("Bo", games=3)])
     table.host("rename", seat=1, name="Ada")
+    assert table.room.view.regulars[-1].games == 9
     table.host("rename", seat=2, name="Bo")
     table.start().host("table_talk", team="A")
     table.host("rename", seat=2, name="Cy")
