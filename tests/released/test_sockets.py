@@ -64,8 +64,13 @@ async def a_party(session, token):
         await host.send_json({"do": "set", "key": key, "value": "gesture"})
         said[name] = await heard(host)
 
+    def has_settled(message):
+        return message["view"]["spares"] and message["view"]["settings"]["signals"] == "gesture"
+
+    # The change shows once it is recorded, with an event. A feed opened after that has none.
+    await heard(await session.ws_connect("/feed"), has_settled)
     feed = await session.ws_connect("/feed")
-    said["feed"] = await heard(feed, lambda message: message["view"]["spares"])
+    said["feed"] = await heard(feed)
     handset = await greeted(session, "/handset", welcome["handset"]["token"])
     said["panel"] = await heard(handset, lambda panel: panel["text"] == "JOIN")
     await handset.send_json({"type": "contact", "button": "r1", "closed": True})
