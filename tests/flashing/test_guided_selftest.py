@@ -47,7 +47,8 @@ def selftest(kemps, usb, monkeypatch):
             button = prompt.rpartition("Press ")[2].removesuffix(" again").lower()
             if prompt == interrupt_at:
                 raise KeyboardInterrupt
-            now = time.monotonic()
+            # Bridged contacts close together, however long this thread is held up between them.
+            now = time.monotonic() + 0.5 * (len(wires.get(button, ())) > 1)
             for contact in wires.get(button, ()):
                 pico.press(contact, now, seconds=0.005)
             with nullcontext() if wires.get(button) else hurrying(pico):
